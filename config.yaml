@@ -1,0 +1,153 @@
+# Every setting of the study. docs/configuration.md says how to override them, and
+# docs/method.md why they are what they are.
+# Units: Msun, km, MeV/fm³, and densities in ρ_sat = 2.7e14 g/cm³.
+
+seeds:
+  data: 2017  # the noise of the mock stars
+  sampler: 1  # another value changes results within their Monte Carlo errors only
+
+# A number, or auto: one fit per job in the paper's experiments of up to 64 fits, else 50.
+# It changes no result.
+fits_per_job: auto
+
+# ---- The paper's study: snakemake all ----
+
+paper_fit:
+  model:
+    densities: printed  # 1.4, 2.2, 3.3, 4.9, 7.4; or log-even; or any list
+    crust: SLY  # the catalogue table under ρ_sat
+    max_central_density: 12
+    causality: local  # or secant
+    free_saturation_pressure: false  # true ends the crust at 0.5 ρ_sat, and adds a segment
+  prior:
+    shape: uniform  # in P; or log-uniform; or flat-radius
+    regularizer: 8  # λ of eq. 14, or off
+    pressure_floors: [[1.4, 3.60], [2.2, 11.70]]  # density, least pressure
+    min_max_mass: 1.97
+    flat_radius_range: [10.5, 14.2]  # for the shape flat-radius
+  likelihood:
+    kind: profile  # eq. 10; or marginal
+    mass_range: [0.5, 3.2]  # of the population, for marginal
+    normalise_to_max_mass: false  # true only for a sample that really reaches Mmax
+  sampler:
+    walkers: 64
+    autocorrelation_times: 50  # the least length of a chain
+    effective_samples: 2000
+    max_steps: 40000  # a fit that needs more fails
+    optimiser_starts: 6
+
+# Figure 1. The paper does not list its 49 EoS. This substitute is the whole catalogue but the
+# three self-bound tables.
+curvature:
+  tables: [
+    ALF1, ALF2, ALF3, ALF4, AP1, AP2, AP3, AP4, APR, APR4_EPP, BBB2, BGN1H1, BHF_BBB2, BPAL12,
+    BSK19, BSK20, BSK21, ENG, FPS, GNH3, GS1, GS2, H1, H2, H3, H4, H5, H6, H7, HQC18, KDE0V,
+    KDE0V1, MPA1, MS1, MS1B, MS1B_PP, MS1_PP, MS2, PAL6, PCL2, PS, QMC700, RS, SK255, SK272,
+    SKA, SKB, SKI2, SKI3, SKI4, SKI5, SKI6, SKMP, SKOP, SLY, SLY2, SLY230A, SLY4, SLY9, WFF1,
+    WFF2, WFF3
+  ]
+
+# Figure 6; Figures 2 to 4 show realization 0.
+mock:
+  truth: SLY  # a catalogue name, or the path of a table
+  realizations: 32
+  stars: 15
+  mass_range: [1.2, 2.0]
+  mass_error: 0.1
+  radius_error: 0.5
+
+# The rows of Figure 2, as changes to paper_fit. Figure 3 shows the first. null removes one.
+priors:
+  unregularized: {prior: {regularizer: off}}
+  regularized: {}
+  logarithmic: {prior: {shape: log-uniform}}
+
+# Figure 5, with the stars of `mock`.
+phase_transition:
+  gammas: [1, 5]
+  break_density: 1.755
+  realizations: 16
+
+# Figures 7 and 8. The truth at each radius is the most likely EoS for a vertical line there.
+sweep:
+  radii: [10, 10.5, 11, 11.5, 12, 12.5, 13, 13.5, 14, 14.4]
+  shown_radii: [10, 12]  # Figure 7
+  secant_radii: [9.6]  # beyond the reach of local causality
+  stars: 5
+  mass_range: [1.2, 1.8]
+  mass_error: 0.1
+  radius_error: 1.0
+  line_mass_error: 0.01
+  line_radius_error: 0.2
+  averaged_masses: [1.2, 1.4, 1.6, 1.8]
+  three_polytropes:
+    model: {densities: [1.85, 3.7, 7.4]}
+    prior: {pressure_floors: [[1.85, 7.56]]}
+
+# ---- snakemake sensitivity ----
+
+# Readings of the paper, each a change to paper_fit. Add your own; null removes one.
+sensitivity:
+  log-even: {model: {densities: log-even}}
+  secant: {model: {causality: secant}}
+  lambda-2: {prior: {regularizer: 2}}
+  lambda-4: {prior: {regularizer: 4}}
+  lambda-off: {prior: {regularizer: off}}
+  log-uniform: {prior: {shape: log-uniform}}
+
+# ---- snakemake radius_bias ----
+
+# The sweep under each prior, without noise and with it.
+radius_bias:
+  priors: [uniform, log-uniform, flat-radius]
+  radii: [10.6, 11, 11.5, 12, 12.5, 13, 13.5, 14]
+  realizations: 24
+
+# ---- The targets below use the defaults of `eosinfer fit` ----
+
+# Changes to those defaults, with the keys of paper_fit.
+own_fit: {}
+
+# ---- snakemake calibration ----
+
+calibration:
+  injections: 1000
+  stars: 15
+  mass_range: [1.2, 1.95]  # drawn flat, and assumed by the fit
+  mass_error: 0.1
+  radius_error: 0.5
+  likelihoods: [marginal, profile]
+  controls: [understated-errors, dropped-jacobian]  # faults that the test must catch
+  understatement: 0.2
+  models: [sound-speed, spectral, transition]
+  model_injections: 200
+  significance: 0.01  # over all quantities together
+  # A rank takes 99 draws. A fit that runs out of steps is extended fivefold, and counted.
+  sampler: {walkers: 64, autocorrelation_times: 15, effective_samples: 900, max_steps: 1500}
+
+# ---- snakemake forecast ----
+
+# Every combination is fitted.
+forecast:
+  truths: [SLY, MPA1]
+  stars: [5, 15, 50]
+  radius_errors: [0.2, 0.5, 1.0]
+  mass_errors: [0.1]
+  mass_ranges: [[1.2, 2.0]]
+  inertia_errors: [null, 0.1]  # relative, at 1.338 Msun; null for none
+  realizations: 16
+
+# ---- snakemake observed ----
+
+# Each data set: an observations file (docs/your-data.md), and optionally `fit`, with changes
+# to own_fit. null removes one.
+observed:
+  nicer:
+    file: examples/nicer_summaries.yaml
+
+# ---- snakemake models ----
+
+models:
+  names: [polytropes, sound-speed, spectral, transition]
+  data_set: nicer
+  realizations: 8  # of each mock, for the Bayes factor of five polytropes over three

@@ -1,0 +1,3 @@
+from eosinfer.cli.main import main
+
+main()

@@ -1,0 +1,20 @@
+"""Comparisons between fits, and between the catalogue's tables."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from eosinfer.api.fits import Fit
+from eosinfer.inference.comparison import rank_tables, side_by_side
+from eosinfer.observations.base import Observations
+from eosinfer.settings.fit import preset_settings
+
+
+def compare(fits: Mapping[str, Fit]) -> pd.DataFrame:
+    """A row per named fit, with Bayes factors where data and likelihood are the same."""
+    return pd.DataFrame(side_by_side({name: each.result for name, each in fits.items()}))
+
+
+def rank_catalogue(observations: Observations, preset: str = "default") -> pd.DataFrame:
+    """The catalogue's tables in order of their likelihood."""
+    return pd.DataFrame(rank_tables(observations, preset_settings(preset).likelihood))

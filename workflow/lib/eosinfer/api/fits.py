@@ -1,0 +1,187 @@
+"""`fit`, and what it returns."""
+
+import functools
+import os
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from eosinfer.eos.model import Model, create_model
+from eosinfer.eos.table import Eos
+from eosinfer.errors import InputError
+from eosinfer.inference.convergence import Convergence
+from eosinfer.inference.result import FitResult
+from eosinfer.inference.saving import TABLE_FILES, most_likely_eos, write_fit
+from eosinfer.observations.base import Observations
+from eosinfer.observations.files import read_observations
+from eosinfer.settings.base import merged
+from eosinfer.settings.fit import FitSettings, preset_settings
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+    from eosinfer.inference.sampler import Progress
+
+PathLike = str | os.PathLike[str]
+
+
+def check_destination(folder: Path, overwrite: bool) -> None:
+    """Refuse a folder that cannot take a fit, or that holds one."""
+    existing = next(
+        path for path in (folder.absolute(), *folder.absolute().parents) if path.exists()
+    )
+    if not (existing.is_dir() and os.access(existing, os.W_OK)):
+        raise InputError(f"{folder}: is not a folder that can be written")
+    if not overwrite and any((folder / name).exists() for name in TABLE_FILES):
+        raise InputError(
+            f"{folder}: already holds a fit; choose another folder, or overwrite it (--overwrite)"
+        )
+
+
+class Fit:
+    """A converged fit."""
+
+    def __init__(self, result: FitResult) -> None:
+        self.result = result
+
+    def __repr__(self) -> str:
+        effective = self.convergence.effective_samples
+        return f"Fit({self.settings.model.name}, {effective:.0f} effective samples)"
+
+    @functools.cached_property
+    def samples(self) -> "pd.DataFrame":
+        """A row per draw: the parameters, max_mass, radius_1.4, …, and log_posterior."""
+        import pandas as pd
+
+        return pd.DataFrame(self.result.samples)
+
+    @functools.cached_property
+    def prior_samples(self) -> "pd.DataFrame":
+        """Draws from the prior alone."""
+        import pandas as pd
+
+        return pd.DataFrame(self.result.prior_samples)
+
+    @property
+    def most_likely(self) -> "pd.Series[float]":
+        """The maximum of the posterior density, with the columns of `samples`."""
+        import pandas as pd
+
+        return pd.Series({name: values[0] for name, values in self.result.starts.items()})
+
+    @property
+    def most_likely_eos(self) -> Eos:
+        return most_likely_eos(self.result)
+
+    @property
+    def settings(self) -> FitSettings:
+        return self.result.settings
+
+    @property
+    def convergence(self) -> Convergence:
+        return self.result.convergence
+
+    @property
+    def log_evidence(self) -> tuple[float, float] | None:
+        """ln Z and its error, if the fit was made with `evidence=True`."""
+        found = self.result.evidence
+        return (found[0], found[1]) if found else None
+
+    @property
+    def warnings(self) -> list[str]:
+        """The observations that the model does not fit."""
+        return self.result.warnings()
+
+    def summary(self) -> "pd.DataFrame":
+        """The rows of summary.csv: key, value, mc_error and unit."""
+        import pandas as pd
+
+        return pd.DataFrame(sorted(self.result.summary()))
+
+    def plot(self, kind: str = "mass_radius") -> "Figure":
+        """One of mass_radius, pressure, sound_speed, tidal and corner, as a pyplot figure."""
+        from matplotlib import pyplot
+
+        from eosinfer.plots.fit import draw_fit
+
+        return draw_fit(self.result, kind, pyplot.figure)
+
+    def save(self, folder: PathLike, *, overwrite: bool = False, plots: bool = True) -> None:
+        """Write samples, summary, settings, the most likely EoS and plots. `load_fit` reads it."""
+        from eosinfer.plots.kinds import FIT_PLOTS, FORMATS
+
+        folder = Path(folder).expanduser()
+        check_destination(folder, overwrite)
+        folder.mkdir(parents=True, exist_ok=True)
+        # Nothing of an earlier fit is touched until all of this one is on disk.
+        with tempfile.TemporaryDirectory(dir=folder, prefix=".partial") as scratch:
+            write_fit(self.result, Path(scratch))
+            if plots:
+                from eosinfer.plots.fit import save_fit_plots
+
+                save_fit_plots(self.result, Path(scratch))
+            for stale in (f"{kind}.{suffix}" for kind in FIT_PLOTS for suffix in FORMATS):
+                if overwrite:
+                    (folder / stale).unlink(missing_ok=True)
+            for file in Path(scratch).iterdir():
+                file.replace(folder / file.name)
+
+    def to_arviz(self) -> Any:
+        """The samples for ArviZ, with a chain for each walker."""
+        import arviz
+
+        walkers = self.convergence.walkers
+        draws = {
+            name: values.reshape(-1, walkers).T for name, values in self.result.samples.items()
+        }
+        groups = {
+            "sample_stats": {"lp": draws.pop("log_posterior")},
+            "posterior": draws,
+            "prior": {name: values[None] for name, values in self.result.prior_samples.items()},
+        }
+        return arviz.from_dict(**groups) if arviz.__version__ < "1" else arviz.from_dict(groups)
+
+
+def fit(
+    observations: Observations | PathLike,
+    model: Model | str | None = None,
+    *,
+    preset: str = "default",
+    seed: int = 0,
+    settings: FitSettings | Mapping[str, Any] | None = None,
+    evidence: bool | None = None,
+    progress: "Progress | None" = None,
+) -> Fit:
+    """Infer the EoS. `settings` are laid over the preset, as in {"prior": {"regularizer": 4}}.
+
+    `model` is a model or the name of one; by default five polytropes. `progress` is called
+    with the steps done and the steps expected.
+    """
+    from eosinfer.inference.fitting import run_fit
+    from eosinfer.inference.posterior import Posterior
+
+    if not isinstance(observations, Observations):
+        observations = read_observations(observations)
+    changes = (
+        settings.model_dump(exclude_unset=True) if isinstance(settings, FitSettings) else settings
+    )
+    changes = merged(changes or {}, {} if evidence is None else {"evidence": evidence})
+    if isinstance(model, str):
+        changes = merged(changes, {"model": {"name": model.lower()}})
+    resolved = preset_settings(preset).changed(changes)
+    if isinstance(model, Model):
+        own = model.settings.plain()
+        wanted = resolved.model.plain()
+        clash = [key for key in changes.get("model", {}) if wanted[key] not in (own[key], None)]
+        if clash:
+            raise InputError(f"settings: model.{clash[0]} differs from the model that was passed")
+    else:
+        model = create_model(resolved.model)
+    return Fit(run_fit(Posterior(model, observations, resolved), seed, progress=progress))
+
+
+def load_fit(folder: PathLike) -> Fit:
+    """Read a fit that `Fit.save` or `eosinfer fit` wrote."""
+    return Fit(FitResult.load(Path(folder).expanduser()))

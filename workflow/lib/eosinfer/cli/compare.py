@@ -1,0 +1,74 @@
+"""`eosinfer compare`."""
+
+import math
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from eosinfer.cli import output
+from eosinfer.cli.fit import title_of
+from eosinfer.errors import InputError
+from eosinfer.storage import Record, write_table
+
+
+def _with_error(row: Record, key: str) -> str:
+    if math.isnan(row[key]):
+        return f"– ({row['note']})" if key == "log_bayes_factor" else "–"
+    return f"{row[key]:.2f} ± {row[f'{key}_error']:.2f}"
+
+
+def _compare_fits(folders: list[Path], out: Path | None) -> tuple[list[Record], str]:
+    from eosinfer.inference.comparison import COMMON_COLUMNS, side_by_side
+    from eosinfer.inference.result import FitResult
+
+    fits = {str(folder): FitResult.load(folder) for folder in folders}
+    rows = side_by_side(fits)
+    lines = [["model", *(row["model"] for row in rows)]]
+    for column in COMMON_COLUMNS:
+        cells = (
+            [output.number(row[f"{column}.{q}"]) for q in ("q50", "q05", "q95")] for row in rows
+        )
+        lines.append([title_of(column), *("{} ({} to {})".format(*cell) for cell in cells)])
+    for title, key in (("ln Z", "log_evidence"), ("ln Bayes factor", "log_bayes_factor")):
+        lines.append([title, *(_with_error(row, key) for row in rows)])
+    if out is not None:
+        from eosinfer.plots import models, style
+
+        write_table(out / "comparison.csv", rows)
+        style.save(models.overlay(fits), out / "comparison")
+    return rows, output.table(lines, ["median (90%)", *map(output.printable, fits)])
+
+
+def _rank_catalogue(observations: Path, preset: str, out: Path | None) -> tuple[list[Record], str]:
+    from eosinfer.inference.comparison import rank_tables
+    from eosinfer.observations.files import read_observations
+    from eosinfer.settings.fit import preset_settings
+
+    rows = rank_tables(read_observations(observations), preset_settings(preset).likelihood)
+    if out is not None:
+        write_table(out / "catalogue.csv", rows)
+    columns = ("log_likelihood", "log_bayes_factor", "radius_1.4", "max_mass")
+    cells = ([row["eos"], *(output.number(row[column]) for column in columns)] for row in rows)
+    return rows, output.table(cells, ["EoS", "ln L", "ln Bayes factor", "R(1.4)", "Mmax"])
+
+
+def compare(
+    fits: Annotated[list[Path] | None, typer.Argument(help="Folders of saved fits.")] = None,
+    catalogue: Annotated[
+        Path | None, typer.Option(help="Rank the catalogue against these observations.")
+    ] = None,
+    preset: Annotated[str, typer.Option(help="Whose likelihood ranks the catalogue.")] = "default",
+    out: Annotated[
+        Path | None, typer.Option(help="A folder for the tables and the overlay.")
+    ] = None,
+    json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Put saved fits side by side, or rank the catalogue's tables against observations."""
+    if not fits and catalogue is None:
+        raise InputError("name the folders of saved fits, or --catalogue OBSERVATIONS")
+    found = {"fits": _compare_fits(fits, out)} if fits else {}
+    if catalogue is not None:
+        found["catalogue"] = _rank_catalogue(catalogue, preset, out)
+    tables = {name: rows for name, (rows, _) in found.items()}
+    print(output.as_json(tables) if json else "\n\n".join(text for _, text in found.values()))

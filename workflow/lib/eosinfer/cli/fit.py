@@ -1,0 +1,112 @@
+"""`eosinfer fit`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from eosinfer.cli import output
+from eosinfer.eos.names import MODELS
+from eosinfer.errors import InputError
+
+if TYPE_CHECKING:
+    from eosinfer.inference.result import FitResult
+
+_TITLES = {"radius_1.4": "R(1.4)", "tidal_deformability_1.4": "Λ(1.4)", "max_mass": "Mmax"}
+
+
+def title_of(column: str) -> str:
+    return _TITLES.get(column) or f"P({column.removeprefix('pressure_')} ρ_sat)"
+
+
+def _report(result: "FitResult") -> str:
+    from eosinfer.inference.comparison import COMMON_COLUMNS
+
+    summary, chain, rows = {row.key: row for row in result.summary()}, result.convergence, []
+    for column in COMMON_COLUMNS:
+        keys = ("q05", "q16", "q50", "q84", "q95", "prior_q05", "prior_q95", "most_likely")
+        at = {key: output.number(summary[f"{column}.{key}"].value) for key in keys}
+        spans = (f"{at[low]} to {at[high]}" for low, high in (keys[1:4:2], keys[0:5:4], keys[5:7]))
+        rows.append(
+            [title_of(column), summary[f"{column}.q50"].unit, at["q50"], *spans, at["most_likely"]]
+        )
+    lines = [
+        output.table(rows, ["", "unit", "median", "68%", "90%", "prior 90%", "most likely"]),
+        "",
+        f"Converged: {chain.effective_samples:.0f} effective samples, "
+        f"{chain.autocorrelation_times:.0f} autocorrelation times of {chain.autocorrelation_time:.1f} "
+        f"steps, {chain.walkers} walkers, none stuck.",
+    ]
+    if result.evidence:
+        lines.append(f"ln Z = {result.evidence[0]:.2f} ± {result.evidence[1]:.2f}")
+    return "\n".join(lines)
+
+
+def _settings(file: Path | None, flags: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    """The file's settings, with the flags that were given laid over them."""
+    from eosinfer.reading.files import read_yaml
+    from eosinfer.settings.base import merged
+    from eosinfer.settings.fit import FitSettings
+
+    content = (read_yaml(file) if file else None) or {}
+    FitSettings.parse(content, str(file))
+    given = {name: {k: v for k, v in part.items() if v is not None} for name, part in flags.items()}
+    return merged(content, given)
+
+
+def fit(
+    observations: Annotated[Path, typer.Argument(help="A table of stars, or a YAML file.")],
+    out: Annotated[Path, typer.Option(help="The folder to write to.")],
+    model: Annotated[str | None, typer.Option(help=f"{', '.join(MODELS)}.")] = None,
+    preset: Annotated[
+        str, typer.Option(help="default, or paper for the paper's choices.")
+    ] = "default",
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+    prior: Annotated[str | None, typer.Option(help="log-uniform, uniform or flat-radius.")] = None,
+    segments: Annotated[int | None, typer.Option(help="This many, even in log density.")] = None,
+    free_saturation_pressure: Annotated[
+        bool, typer.Option("--free-saturation-pressure", help="End the crust at 0.5 ρ_sat.")
+    ] = False,
+    evidence: Annotated[bool, typer.Option("--evidence", help="Also compute ln Z.")] = False,
+    settings: Annotated[Path | None, typer.Option(help="A YAML file of further settings.")] = None,
+    plots: Annotated[bool, typer.Option(help="Draw the plots.")] = True,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a fit in --out.")] = False,
+) -> None:
+    """Infer the equation of state from observations."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from eosinfer.api import fits
+    from eosinfer.observations.files import read_observations
+    from eosinfer.settings.fit import log_even_densities
+
+    fits.check_destination(out, overwrite)
+    model_flags = {
+        "densities": None if segments is None else log_even_densities(segments),
+        "free_saturation_pressure": free_saturation_pressure or None,
+    }
+    changes = _settings(settings, {"model": model_flags, "prior": {"shape": prior}})
+    data = read_observations(observations)
+    with Progress(console=Console(stderr=True)) as bar:
+        task = bar.add_task(f"Fitting {len(data)} observation(s)", total=None)
+        try:
+            found = fits.fit(
+                data,
+                model,
+                preset=preset,
+                seed=seed,
+                settings=changes,
+                evidence=evidence or None,
+                progress=lambda done, total: bar.update(task, completed=done, total=total),
+            )
+        except InputError:
+            bar.remove_task(task)
+            raise
+    print(
+        *filter(None, [output.printable(data.label), _report(found.result)]), sep="\n\n", flush=True
+    )
+    for warning in found.warnings:
+        print(f"warning: {output.printable(warning)}", file=sys.stderr)
+    found.save(out, overwrite=overwrite, plots=plots)
+    print(f"Saved in {output.printable(out)}")

@@ -1,0 +1,67 @@
+"""How numba compiles our kernels, and where it keeps them.
+
+numba checks a cached function against its own file alone, and its cache has no lock. So the
+cache folder is named after the text of every file that can go into a kernel, and after the
+processor: an edit anywhere, or another type of node, gets a folder of its own.
+"""
+
+import functools
+import hashlib
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import llvmlite.binding
+import numba
+import platformdirs
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS: dict[str, Any] = {
+    "error_model": "numpy",  # no zero check in divisions, so that loops vectorise
+    "fastmath": {"contract"},  # fused multiply-add only; NaN and infinity keep their meaning
+    "no_cfunc_wrapper": True,
+    "_nrt": False,  # callers own every array, which spares an atomic count per argument
+}
+
+
+@functools.cache
+def cache_folder() -> Path:
+    """The folder for this source on this type of processor."""
+    library = Path(__file__).parent
+    digest = hashlib.sha256(numba.__version__.encode())
+    digest.update(llvmlite.binding.get_host_cpu_features().flatten().encode())
+    for path in sorted(library.glob("*.py")) + sorted(library.glob("*/*.py")):
+        source = path.read_bytes()
+        if b"eosinfer.compiled" in source or path.name == "units.py":
+            digest.update(source)
+    root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("eosinfer")
+    return Path(root, f"{llvmlite.binding.get_host_cpu_name()}-{digest.hexdigest()[:16]}")
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    try:
+        cache_folder().mkdir(parents=True, exist_ok=True)
+    except OSError:
+        writable = False
+    else:
+        writable = os.access(cache_folder(), os.W_OK)
+    config: Any = numba.config
+    previous, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder())
+    try:
+        return cast(Function, numba.njit(cache=writable, nogil=True, **_OPTIONS)(function))
+    finally:
+        config.CACHE_DIR = previous
+
+
+def helper(function: Function) -> Function:
+    """Compile a function that only kernels call."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """Compile a helper into its callers, so that their loops vectorise."""
+    options = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": True}
+    return cast(Function, numba.njit(**options)(function))

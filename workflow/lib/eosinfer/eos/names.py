@@ -1,0 +1,23 @@
+"""The names in the catalogue and of the models, for checks that must not wait for numba."""
+
+import functools
+import zipfile
+from pathlib import Path
+
+CATALOGUE_FILE = Path(__file__).with_name("catalogue.npz")
+
+# The registry of models: a name for `--model`, and the module and class that implement it.
+MODELS = {
+    "polytropes": "eosinfer.eos.polytropes:Polytropes",
+    "sound-speed": "eosinfer.eos.sound_speed:SoundSpeed",
+    "spectral": "eosinfer.eos.spectral:Spectral",
+    "transition": "eosinfer.eos.transition:Transition",
+}
+
+
+@functools.cache
+def catalogue_names() -> tuple[str, ...]:
+    """The names of the tables that ship with eosinfer."""
+    with zipfile.ZipFile(CATALOGUE_FILE) as archive:
+        names = (Path(member).stem for member in archive.namelist())
+        return tuple(sorted(name for name in names if name.isupper()))

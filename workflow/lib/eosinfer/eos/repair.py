@@ -1,0 +1,95 @@
+"""From a table's columns to matter that a star can be made of. Each change is reported."""
+
+import bisect
+from collections.abc import Callable
+
+import numpy as np
+
+from eosinfer.arrays import Floats, Ints
+from eosinfer.eos.table import Eos
+from eosinfer.errors import InputError
+
+# Energy densities in MeV/fm³.
+_SURFACE = 1e-6  # a table that starts under this lacks only some metres of envelope
+_LEAST_CORE = 150.0
+_LEAST_SELF_BOUND = 110.0
+
+
+def _longest_rise(values: Floats) -> Ints:
+    """Indices of the longest subsequence that never falls."""
+    tails: list[float] = []
+    lengths = np.empty(len(values), dtype=np.int64)
+    for index, value in enumerate(values.tolist()):
+        lengths[index] = length = bisect.bisect_right(tails, value)
+        tails[length : length + 1] = [value]
+    kept, wanted = [], len(tails) - 1
+    for index in range(len(values) - 1, -1, -1):
+        if lengths[index] == wanted:
+            kept.append(index)
+            wanted -= 1
+    return np.array(kept[::-1])
+
+
+def _in_order(table: Floats, source: str, repairs: list[str]) -> Floats:
+    """Rows of (P, ε) in which neither falls."""
+    usable = (table[:, 0] >= 0) & (table[:, 1] > 0)
+    if not usable.all():
+        repairs.append(f"dropped {np.sum(~usable)} row(s) with negative pressure or no density")
+    table = table[usable]
+    if np.any(np.diff(table[:, 1]) < 0):
+        repairs.append("sorted the rows by density")
+    table = np.unique(table[:, ::-1], axis=0)[:, ::-1]
+    table = table[max(0, int(np.argmax(table[:, 0] > 0)) - 1) :] if len(table) else table
+    if len(table) < 4:
+        raise InputError(f"{source}: an EoS needs at least 4 different rows with positive density")
+    kept = _longest_rise(table[:, 0])
+    if len(kept) < 0.8 * len(table):
+        raise InputError(f"{source}: the pressure does not rise with the energy density")
+    if len(kept) < len(table):
+        first = table[np.setdiff1d(np.arange(len(table)), kept)[0], 1]
+        repairs.append(
+            f"dropped {len(table) - len(kept)} row(s) where the pressure falls, "
+            f"the first at ε = {first:.4g} MeV/fm³"
+        )
+    return np.asarray(table[kept])
+
+
+def _down_to_bare_surface(table: Floats) -> Floats:
+    """Near a self-bound surface ε is linear in P, which a power law between rows is not."""
+    (low_pressure, low_energy), (high_pressure, high_energy) = table[:2]
+    pressures = high_pressure * np.geomspace(1e-7, 0.7, 24)
+    slope = (high_energy - low_energy) / max(high_pressure - low_pressure, 1e-3 * high_pressure)
+    energies = high_energy - slope * (high_pressure - pressures)
+    return np.vstack(
+        [np.column_stack([pressures, np.maximum(energies, low_energy / 2)]), table[1:]]
+    )
+
+
+def _on_crust(table: Floats, crust: Eos, repairs: list[str]) -> Floats:
+    layers = np.column_stack([crust.pressures, crust.energy_densities])
+    below = (layers[:, 0] < table[0, 0]) & (layers[:, 1] < table[0, 1])
+    repairs.append(f"put the {crust.name} crust under ε = {table[0, 1]:.4g} MeV/fm³")
+    return np.vstack([layers[below], table])
+
+
+def repaired(name: str, pressures: Floats, energies: Floats, crust: Callable[[], Eos]) -> Eos:
+    """An EoS from columns in MeV/fm³, sorted, monotonic, and reaching to the surface."""
+    repairs: list[str] = []
+    table = _in_order(np.column_stack([pressures, energies]), name, repairs)
+    pressure, energy = table[0]
+    if energy > _LEAST_SELF_BOUND and pressure < 0.1 * np.interp(
+        energy, crust().energy_densities, crust().pressures
+    ):
+        table = _down_to_bare_surface(table)
+        repairs.append(
+            f"took it as self-bound, with a bare surface at ε = {table[0, 1]:.4g} MeV/fm³"
+        )
+    else:
+        table = table[table[:, 0] > 0]
+        if table[-1, 1] < _LEAST_CORE:
+            raise InputError(
+                f"{name}: ends at ε = {table[-1, 1]:.3g} MeV/fm³, under any star's core"
+            )
+        if table[0, 1] > _SURFACE:
+            table = _on_crust(table, crust(), repairs)
+    return Eos.from_pressures(name, table[:, 0].copy(), table[:, 1].copy(), tuple(repairs))

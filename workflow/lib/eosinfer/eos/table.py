@@ -1,0 +1,96 @@
+"""One equation of state, as a table with a polytrope between each two rows."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from eosinfer.arrays import Floats
+from eosinfer.eos.chain import append_polytropes
+from eosinfer.eos.rows import DENSITY_STEP, ENERGY, ENTHALPY_STEP, PRESSURE, PRESSURE_STEP, Rows
+from eosinfer.units import SATURATION_ENERGY_DENSITY
+
+
+def _filled_in(pressures: Floats, energies: Floats) -> tuple[Floats, Floats]:
+    """Add rows on each power law until a polytrope between two strays by under 1e-5 in P."""
+    logs = np.log([pressures, energies])
+    bend = np.diff(logs).prod(axis=0) * np.diff(pressures / (energies + pressures)) / 8
+    parts = np.maximum(1, np.ceil(np.sqrt(np.abs(bend) / 1e-5))).astype(int)
+    position = np.concatenate([[0], np.cumsum(parts)])
+    filled = np.exp([np.interp(np.arange(position[-1] + 1), position, each) for each in logs])
+    filled[:, position] = pressures, energies
+    filled = np.maximum.accumulate(filled, axis=1)
+    return filled[0], filled[1]
+
+
+@dataclass(frozen=True, eq=False)
+class Eos:
+    """Cold matter. Densities are in ρ_sat; pressures and energy densities in MeV/fm³."""
+
+    name: str
+    densities: Floats = field(repr=False)
+    pressures: Floats = field(repr=False)
+    energy_densities: Floats = field(repr=False)
+    repairs: tuple[str, ...] = ()
+    """What was changed in the table as it was read."""
+
+    @classmethod
+    def from_pressures(
+        cls, name: str, pressures: Floats, energy_densities: Floats, repairs: tuple[str, ...] = ()
+    ) -> "Eos":
+        """Matter with P a power of ε between the given rows, as LALSimulation and RNS take it.
+
+        The rest-mass density follows from the first law, with ρc² = ε in the first row.
+        """
+        pressures, energy_densities = _filled_in(pressures, energy_densities)
+        rises = np.diff(np.log(pressures))
+        spans = growths = np.diff(np.log(energy_densities))
+        shares = pressures[:-1] / energy_densities[:-1]
+        # Newton's method on ln(ε₁/ε₀) = Δ + ln(1 + (P₀/ε₀) Δ exprel(L − Δ)), with exprel held.
+        for _ in range(30):
+            excess = rises - spans
+            work = shares * np.divide(
+                np.expm1(excess), excess, out=np.ones_like(excess), where=excess != 0
+            )
+            miss = spans + np.log1p(work * spans) - growths
+            spans = np.maximum(spans - miss / (1 + work / (1 + work * spans)), spans / 4)
+        first = energy_densities[0] / SATURATION_ENERGY_DENSITY
+        densities = first * np.exp(np.concatenate([[0.0], np.cumsum(spans)]))
+        return cls(name, densities, pressures, energy_densities, repairs)
+
+    def rows(self, resolution: float = 1.0) -> Rows:
+        """The solver's rows. Under the table's first pressure the density stays constant."""
+        density, pressure, energy = self.densities[0], self.pressures[0], self.energy_densities[0]
+        surface = np.array(
+            [[0.0, 0.0, energy, density], [np.log1p(pressure / energy), pressure, energy, density]]
+        )
+        steps = np.log(self.densities[-1] / density) / DENSITY_STEP
+        steps += np.log(self.pressures[-1] / pressure) * (1 / PRESSURE_STEP + 1 / ENTHALPY_STEP)
+        rows = Rows.starting_with(surface, 1, len(self.pressures) + int(resolution * steps))
+        append_polytropes(
+            rows.values,
+            rows.counts,
+            np.array(self.densities[None, 1:]),
+            np.array(self.pressures[None, 1:]),
+            float(resolution),
+        )
+        return rows
+
+    def pressure(self, density: ArrayLike) -> Floats:
+        """P at each rest-mass density; NaN outside the table."""
+        return self._at_density(density, PRESSURE)
+
+    def energy_density(self, density: ArrayLike) -> Floats:
+        """ε at each rest-mass density; NaN outside the table."""
+        return self._at_density(density, ENERGY)
+
+    def _at_density(self, density: ArrayLike, column: int) -> Floats:
+        values = self.rows(4.0).at_density(np.ravel(density), column)
+        return values.reshape(np.shape(density))[()]
+
+    @property
+    def acausal_pressure(self) -> float:
+        """The pressure from which ΔP/Δε between rows exceeds 1, or infinity."""
+        fast = np.diff(self.pressures) > 1.001 * np.diff(self.energy_densities)
+        fast &= self.densities[1:] > 1  # rounding in a crust is not what is meant
+        return float(self.pressures[fast.argmax()]) if fast.any() else np.inf

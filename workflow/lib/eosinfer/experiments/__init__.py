@@ -1,0 +1,1 @@
+"""The paper's experiments and ours, the claims, and the comparison of results."""

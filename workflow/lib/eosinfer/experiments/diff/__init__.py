@@ -1,0 +1,1 @@
+"""The comparison of two sets of results. It needs neither numpy nor a checkout."""

@@ -1,0 +1,1 @@
+"""One fit of each experiment: make its data, fit them, and keep what the tables need."""

@@ -1,0 +1,1 @@
+"""From the stored fits of a target to its tables."""

@@ -1,0 +1,1 @@
+"""Priors, posterior, sampling, convergence, the most likely EoS and credible regions."""

@@ -1,0 +1,62 @@
+"""Fits beside each other, and the catalogue's tables against a set of observations."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from eosinfer.eos.catalogue import load_eos
+from eosinfer.eos.names import catalogue_names
+from eosinfer.inference.predictions import PRESSURE_COLUMNS
+from eosinfer.inference.result import FitResult
+from eosinfer.observations.base import Candidates, Observations
+from eosinfer.settings.fit import LikelihoodSettings
+from eosinfer.storage import Record
+from eosinfer.structure.curves import FINE_RESOLUTION, solve_curves
+
+COMMON_COLUMNS = ("radius_1.4", "tidal_deformability_1.4", "max_mass", *PRESSURE_COLUMNS)
+
+
+def _obstacle(fit: FitResult, reference: FitResult | None) -> str:
+    if fit.evidence is None or reference is None:
+        return "fitted without evidence"
+    if fit.data_digest != reference.data_digest:
+        return "other data"
+    return "another likelihood" if fit.settings.likelihood != reference.settings.likelihood else ""
+
+
+def side_by_side(fits: Mapping[str, FitResult]) -> list[Record]:
+    """A row per fit. Bayes factors are against the first fit that has an evidence."""
+    reference = next((fit for fit in fits.values() if fit.evidence), None)
+    rows = []
+    for name, fit in fits.items():
+        summary = {row.key: row.value for row in fit.summary()}
+        row: Record = {"fit": name, "model": fit.settings.model.name}
+        row |= {
+            f"{c}.{q}": summary[f"{c}.{q}"] for c in COMMON_COLUMNS for q in ("q05", "q50", "q95")
+        }
+        value, error = fit.evidence or (math.nan, math.nan)
+        row |= {"log_evidence": value, "log_evidence_error": error}
+        row |= {"log_bayes_factor": math.nan, "log_bayes_factor_error": math.nan}
+        if not (obstacle := _obstacle(fit, reference)) and reference and reference.evidence:
+            row["log_bayes_factor"] = value - reference.evidence[0]
+            row["log_bayes_factor_error"] = math.hypot(error, reference.evidence[1]) * (
+                fit is not reference
+            )
+        rows.append(row | {"note": obstacle})
+    return rows
+
+
+def rank_tables(observations: Observations, settings: LikelihoodSettings) -> list[Record]:
+    """Each table's ln likelihood, the best first. It is on the scale of a fit's ln Z."""
+    rows, peaks = [], sum(part.log_peak() for part in observations)
+    for name in catalogue_names():
+        table = load_eos(name).rows(FINE_RESOLUTION)
+        curves = solve_curves(table, tides=True, lightest=0.0, resolution=FINE_RESOLUTION)
+        with np.errstate(invalid="ignore", divide="ignore"):
+            total = observations.log_likelihoods(Candidates(table, curves), settings).sum() + peaks
+        stars = {"radius_1.4": curves.at_mass(1.4)[0, 0], "max_mass": curves.max_mass[0]}
+        rows.append({"eos": name, "log_likelihood": float(total), **stars})
+    rows.sort(key=lambda row: -row["log_likelihood"])
+    best = rows[0]["log_likelihood"]
+    return [row | {"log_bayes_factor": row["log_likelihood"] - best} for row in rows]

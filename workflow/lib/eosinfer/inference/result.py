@@ -1,0 +1,124 @@
+"""What a fit found, as plain values that can be stored and read again."""
+
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from eosinfer.arrays import Floats
+from eosinfer.errors import InputError
+from eosinfer.inference.convergence import Convergence
+from eosinfer.inference.statistics import quantiles_with_errors
+from eosinfer.provenance import versions
+from eosinfer.settings.fit import FitSettings
+from eosinfer.storage import Record, Value, read_archive
+from eosinfer.units import unit_of
+
+PERCENTS = (5, 16, 50, 84, 95)
+RESULT_FILE = "fit.npz"
+_SAME_PEAK = 0.05  # in ln posterior
+_MISFIT = 3.5  # σ
+
+Columns = dict[str, Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class FitResult:
+    settings: FitSettings
+    seed: int
+    parameter_names: list[str]
+    samples: Columns
+    """In rows of one draw from each walker."""
+    convergence: Convergence
+    data_digest: str
+    starts: Columns = field(default_factory=dict)
+    """Where each start of the optimiser ended, the best first."""
+    evidence: list[float] | None = None
+    """ln Z and its error."""
+    prior_samples: Columns = field(default_factory=dict)
+    misfits: Record = field(default_factory=dict)
+    """For each name, how many σ away the closest EoS of the prior and of the posterior pass."""
+    drawing: Record = field(default_factory=dict)
+    """The bands, the most likely EoS and the data, as the plots take them."""
+    versions: dict[str, str] = field(default_factory=versions)
+
+    @property
+    def parameters(self) -> Floats:
+        return np.column_stack([self.samples[name] for name in self.parameter_names])
+
+    @property
+    def effective_samples(self) -> float:
+        """Of the thinned samples, which repeat a little of the chain's correlation."""
+        return 1 / (1 / self.convergence.effective_samples + 0.3 / len(self.samples["max_mass"]))
+
+    def optimised(self, at_starts: Floats, scale: float) -> tuple[float, float]:
+        """A value at the best start, and its noise.
+
+        That is its spread between the starts that reached the peak, and no less than 2% of the
+        posterior's width `scale`, which is how far the optimiser's tolerance lets it wander.
+        """
+        level = self.starts["log_posterior"]
+        peers = at_starts[level >= level[0] - _SAME_PEAK]
+        return float(at_starts[0]), float(np.hypot(np.nan_to_num(peers.std()), 0.02 * scale))
+
+    def most_likely(self, name: str) -> tuple[float, float]:
+        values = self.samples[name]
+        scale = 0.15 if name == "log_posterior" else np.nan_to_num(values).std()
+        return self.optimised(self.starts[name], scale)
+
+    def summary(self) -> list[Value]:
+        """Quantiles and the most likely value of each column, and the prior's quantiles."""
+        rows = []
+        sets = [("", self.samples, self.effective_samples)]
+        if self.prior_samples:
+            sets.append(("prior_", self.prior_samples, len(self.prior_samples["max_mass"]) / 2))
+        for prefix, columns, effective in sets:
+            for name in (name for name in columns if name != "log_posterior"):
+                found = quantiles_with_errors(columns[name], np.array(PERCENTS) / 100, effective)
+                for percent, value, error in zip(PERCENTS, *found, strict=True):
+                    rows.append(Value(f"{name}.{prefix}q{percent:02}", value, error, unit_of(name)))
+        for name in self.starts:
+            rows.append(Value(f"{name}.most_likely", *self.most_likely(name), unit_of(name)))
+        if self.evidence:
+            rows.append(Value("log_evidence", self.evidence[0], self.evidence[1]))
+        return rows
+
+    def warnings(self) -> list[str]:
+        """The observations that the model cannot fit, alone or beside the others."""
+        found = []
+        for name, alone, together in zip(*self.misfits.values(), strict=True):
+            # Among many measurements a few lie far out by chance.
+            limit = np.sqrt(_MISFIT**2 + 2 * np.log(max(1, len(self.misfits["names"]) / 10)))
+            if alone > limit:
+                found.append(f"no allowed EoS fits {name}: the closest misses it by {alone:.1f}σ")
+            elif together > limit:
+                found.append(f"{name} disagrees with the other observations, by {together:.1f}σ")
+        return found
+
+    def resolved_settings(self) -> Record:
+        run = {"seed": self.seed, "data_digest": self.data_digest}
+        return {"settings": self.settings.plain() | run, "versions": self.versions}
+
+    def record(self) -> Record:
+        content = {each.name: getattr(self, each.name) for each in fields(self)}
+        return content | {
+            "settings": self.settings.plain(),
+            "convergence": asdict(self.convergence),
+        }
+
+    @classmethod
+    def from_record(cls, record: Record) -> "FitResult":
+        typed: dict[str, Any] = {
+            "settings": FitSettings.parse(record["settings"]),
+            "convergence": Convergence(**record["convergence"]),
+        }
+        return cls(**(record | typed))
+
+    @classmethod
+    def load(cls, folder: Path) -> "FitResult":
+        path = folder if folder.is_file() else folder / RESULT_FILE
+        try:
+            return cls.from_record(read_archive(path))
+        except (KeyError, TypeError):
+            raise InputError(f"{path}: is not a saved fit") from None

@@ -1,0 +1,1 @@
+"""Measurements, real or mock, their readers, and the likelihood of each kind."""

@@ -1,0 +1,57 @@
+"""What a measured mass, radius or error can be."""
+
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import AfterValidator, BeforeValidator
+
+from eosinfer.arrays import Floats
+from eosinfer.reading.table import Table
+from eosinfer.settings.base import Positive
+
+MASS_LIMITS, RADIUS_LIMITS = (0.1, 4.0), (4.0, 40.0)
+MASS_COMPLAINT = "mass {} is not between 0.1 and 4 Msun"
+RADIUS_COMPLAINT = "radius {} is not between 4 and 40 km"
+MASS_NAMES = r"(m|mass)(msun|msol|solar|sun)?"
+RADIUS_NAMES = r"(r|radius|req|rad)(km)?"
+WEIGHT_NAMES = {"weight": r"w|weights?", "prior": r"prior(density)?"}
+
+
+def _hint(mass: float, radius: float) -> str:
+    if RADIUS_LIMITS[0] <= mass <= RADIUS_LIMITS[1] and radius < RADIUS_LIMITS[0]:
+        return "; are mass and radius swapped?"
+    return "; is it in metres or centimetres?" if radius > 1000 else ""
+
+
+def check_stars(table: Table, masses: Floats, radii: Floats, *, cloud: bool = False) -> None:
+    """Refuse stars that cannot be. A `cloud` of samples or grid points is judged by its middle."""
+    mass, radius = float(np.median(masses)), float(np.median(radii))
+    for values, middle, (low, high), complaint in (
+        (masses, mass, MASS_LIMITS, MASS_COMPLAINT),
+        (radii, radius, RADIUS_LIMITS, RADIUS_COMPLAINT),
+    ):
+        if cloud and low <= middle <= high:
+            low, high = 0.0, 3 * high
+        table.require((values >= low) & (values <= high), values, complaint + _hint(mass, radius))
+
+
+def _star_mass(mass: float) -> float:
+    if not MASS_LIMITS[0] <= mass <= MASS_LIMITS[1]:
+        raise ValueError(MASS_COMPLAINT.format(f"{mass:g}") + _hint(mass, 0.0))
+    return mass
+
+
+def _star_radius(radius: float) -> float:
+    if not RADIUS_LIMITS[0] <= radius <= RADIUS_LIMITS[1]:
+        raise ValueError(RADIUS_COMPLAINT.format(f"{radius:g}") + _hint(0.0, radius))
+    return radius
+
+
+def _both_sides(error: Any) -> Any:
+    return error if isinstance(error, list | tuple) else (error, error)
+
+
+StarMass = Annotated[float, AfterValidator(_star_mass)]
+StarRadius = Annotated[float, AfterValidator(_star_radius)]
+Errors = Annotated[tuple[Positive, Positive], BeforeValidator(_both_sides)]
+"""One error, or [below, above]."""

@@ -1,0 +1,57 @@
+"""A mass alone, which bounds the maximum mass from below."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from eosinfer.arrays import Floats
+from eosinfer.compiled import kernel
+from eosinfer.observations.base import Candidates, Entry, Observation
+from eosinfer.observations.checks import Errors, StarMass
+from eosinfer.settings.fit import LikelihoodSettings
+
+
+@kernel
+def normal_cdf(values: Floats, result: Floats) -> None:
+    """Φ of each value, without the wait for scipy.special."""
+    for row in range(values.shape[0]):
+        for column in range(values.shape[1]):
+            result[row, column] = 0.5 * math.erfc(-values[row, column] / math.sqrt(2))
+
+
+@dataclass(frozen=True, eq=False)
+class MassAlone(Observation):
+    mass: float
+    errors: tuple[float, float]
+
+    def _score(self, masses: Floats) -> Floats:
+        return (masses - self.mass) / np.where(masses < self.mass, *self.errors)
+
+    def log_likelihood(self, batch: Candidates, settings: LikelihoodSettings) -> Floats:
+        heaviest = np.nan_to_num(batch.curves.max_mass)[:, None]
+        if settings.kind == "profile":
+            return -0.5 * np.minimum(self._score(heaviest), 0) ** 2
+        # The stable branches together hold every mass up to the greatest.
+        low, high = settings.mass_range
+        scores = self._score(np.hstack([np.full_like(heaviest, low), np.clip(heaviest, low, high)]))
+        normal_cdf(scores, scores)
+        with np.errstate(divide="ignore"):
+            return np.asarray(np.log(np.diff(scores)) - self.log_peak())
+
+    def log_peak(self) -> float:
+        return -math.log(math.sqrt(2 * math.pi) * sum(self.errors) / 2)
+
+    def sketches(self) -> list[dict[str, Any]]:
+        limits = [self.mass - self.errors[0], self.mass + self.errors[1]]
+        return [{"shape": "mass", "name": self.names[0], "masses": limits}]
+
+
+class MassEntry(Entry):
+    mass: StarMass
+    mass_error: Errors
+
+    def build(self, folder: Path) -> MassAlone:
+        return MassAlone((self.name,), self.mass, self.mass_error)

@@ -1,0 +1,99 @@
+"""Constraints on the pressure at given densities, from nuclear theory or heavy-ion collisions."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Literal
+
+import numpy as np
+from pydantic import BeforeValidator, Field
+
+from eosinfer.arrays import Floats
+from eosinfer.errors import InputError
+from eosinfer.observations.base import Candidates, Entry, Observation
+from eosinfer.observations.surface import FileEntry, columns_of
+from eosinfer.settings.base import Positive
+from eosinfer.settings.fit import LikelihoodSettings
+from eosinfer.units import SATURATION_NUMBER_DENSITY
+
+_MOST_POINTS = 200  # of a band; a finer one is thinned
+DensityUnit = Literal["rho_sat", "fm^-3"]
+Numbers = Annotated[
+    tuple[Positive, ...],
+    BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given]),
+    Field(min_length=1, max_length=_MOST_POINTS),
+]
+
+
+@dataclass(frozen=True, eq=False)
+class PressureBand(Observation):
+    """The EoS must stay between `lows` and `highs`."""
+
+    densities: Floats
+    lows: Floats
+    highs: Floats
+    stars_each: ClassVar[int] = 0
+
+    def log_likelihood(self, batch: Candidates, settings: LikelihoodSettings) -> Floats:
+        pressures = batch.rows.at_density(self.densities)
+        inside = ((pressures >= self.lows) & (pressures <= self.highs)).all(axis=1, keepdims=True)
+        return np.where(inside, 0.0, -np.inf)
+
+    def sketches(self) -> list[dict[str, Any]]:
+        limits = {"densities": self.densities, "lows": self.lows, "highs": self.highs}
+        return [{"shape": "pressure", "name": self.names[0], **limits}]
+
+
+@dataclass(frozen=True, eq=False)
+class GaussianPressures(PressureBand):
+    """Independent Gaussians, with `lows` and `highs` at ±1σ."""
+
+    def log_likelihood(self, batch: Candidates, settings: LikelihoodSettings) -> Floats:
+        offsets = 2 * batch.rows.at_density(self.densities) - self.lows - self.highs
+        chi_squared = np.square(offsets / (self.highs - self.lows)).sum(axis=1, keepdims=True)
+        return np.where(np.isnan(chi_squared), -np.inf, -chi_squared / 2)
+
+    def log_peak(self) -> float:
+        return -float(np.log(math.sqrt(math.pi / 2) * (self.highs - self.lows)).sum())
+
+
+def _in_saturation_units(densities: Floats, unit: DensityUnit | None) -> Floats:
+    if unit is None and densities.max() < 1:
+        raise InputError(
+            "densities under 1 could be in either unit; set density_unit to rho_sat or fm^-3"
+        )
+    return densities / (SATURATION_NUMBER_DENSITY if unit == "fm^-3" else 1.0)
+
+
+class PressureEntry(Entry):
+    density: Numbers
+    pressure: Numbers
+    pressure_error: Numbers
+    density_unit: DensityUnit | None = None
+
+    def build(self, folder: Path) -> GaussianPressures:
+        if not len(self.density) == len(self.pressure) == len(self.pressure_error):
+            raise InputError("density, pressure and pressure_error must be equally long")
+        densities = _in_saturation_units(np.array(self.density), self.density_unit)
+        centre, error = np.array(self.pressure), np.array(self.pressure_error)
+        return GaussianPressures((self.name,), densities, centre - error, centre + error)
+
+
+class BandEntry(FileEntry):
+    density_unit: DensityUnit | None = None
+
+    def build(self, folder: Path) -> PressureBand:
+        aliases = {
+            "density": r"nb?|rho|(baryon|number)?density",
+            "low": r"(p|pressure)?(low|lower|lo|min)",
+            "high": r"(p|pressure)?(high|upper|hi|up|max)",
+        }
+        table, found = self.read(folder, aliases)
+        densities, lows, highs = columns_of(table, found, ("density", "low", "high"))
+        table.require((densities > 0) & (densities < 30), densities, "density {} is not in 0 to 30")
+        table.require(highs > lows, highs, "the high pressure {} is not above the low one")
+        table.require(highs < 1e5, highs, "pressure {} is too large for MeV/fm³")
+        order = np.argsort(densities)
+        kept = order[np.unique(np.linspace(0, len(order) - 1, _MOST_POINTS).round().astype(int))]
+        densities = _in_saturation_units(densities[kept], self.density_unit)
+        return PressureBand((self.name,), densities, lows[kept], highs[kept])

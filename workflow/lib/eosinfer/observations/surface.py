@@ -1,0 +1,186 @@
+"""A likelihood tabulated over mass and radius: a published grid, or smoothed samples."""
+
+import functools
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from eosinfer.arrays import Floats, Ints
+from eosinfer.compiled import inlined, kernel
+from eosinfer.errors import InputError
+from eosinfer.observations.base import Candidates, Entry, Observation, mass_window
+from eosinfer.observations.checks import MASS_NAMES, RADIUS_NAMES, WEIGHT_NAMES, check_stars
+from eosinfer.observations.density import MAX_SAMPLE_BYTES, sample_weights, smooth
+from eosinfer.reading.binary import read_table
+from eosinfer.reading.table import Aliases, Table
+from eosinfer.settings.fit import LikelihoodSettings
+from eosinfer.structure.quadrature import MASS, VALUE, WEIGHT, nodes_along
+
+_MOST_CELLS = 400
+
+
+@inlined
+def cell_of(position: float, cells: int) -> tuple[int, float]:
+    """The cell under a position in units of the spacing, and how far into it that lies."""
+    position = min(max(position, 0.0), cells - 1.0)
+    cell = min(int(position), cells - 2)
+    return cell, position - cell
+
+
+@inlined
+def bilinear(values: Floats, x: float, y: float) -> float:
+    """Interpolate a grid, which reaches half a cell beyond its outer points; 0 outside."""
+    rows, columns = values.shape
+    if not (-0.5 <= x <= rows - 0.5 and -0.5 <= y <= columns - 0.5):
+        return 0.0
+    (i, u), (j, v) = cell_of(x, rows), cell_of(y, columns)
+    near = values[i, j] + v * (values[i, j + 1] - values[i, j])
+    return near + u * (values[i + 1, j] + v * (values[i + 1, j + 1] - values[i + 1, j]) - near)
+
+
+@kernel
+def _along_curves(
+    points: Floats, offsets: Ints, values: Floats, frame: Floats, profile: bool, result: Floats
+) -> None:
+    first_mass, first_radius, shear = frame[0], frame[1], frame[4]
+    per_mass, per_radius = 1 / frame[2], 1 / frame[3]
+    for eos in range(len(result)):
+        total = 0.0
+        for index in range(offsets[eos], offsets[eos + 1]):
+            mass = points[index, MASS]
+            radius = points[index, VALUE] - shear * mass
+            value = bilinear(
+                values, (mass - first_mass) * per_mass, (radius - first_radius) * per_radius
+            )
+            total = max(total, value) if profile else total + value * points[index, WEIGHT]
+        result[eos] = math.log(total) if total > 0 else -math.inf
+
+
+@dataclass(frozen=True, eq=False)
+class Surface(Observation):
+    """`values` peak at 1. They lie on a regular grid in M and R − shear · M."""
+
+    values: Floats
+    origin: Floats
+    spacing: Floats
+    shear: float = 0.0
+
+    @functools.cached_property
+    def _frame(self) -> Floats:
+        return np.array([*self.origin, *self.spacing, self.shear])
+
+    @functools.cached_property
+    def _steps(self) -> tuple[float, float]:
+        """Panels of a third of the length over which the density changes, or of a cell."""
+        slopes = [np.square(np.diff(self.values, axis=axis)).sum() + 1e-9 for axis in (0, 1)]
+        cells = np.sqrt(np.square(self.values).sum() / np.array(slopes))
+        mass_step, radius_step = self.spacing * np.clip(cells / 3, 1, 6)
+        return 1 / (1 / mass_step + abs(self.shear) / radius_step), radius_step
+
+    def log_likelihood(self, batch: Candidates, settings: LikelihoodSettings) -> Floats:
+        low, high = self.origin[0] + self.spacing[0] * np.array([-0.5, len(self.values) - 0.5])
+        profile = settings.kind == "profile"
+        mass_step, radius_step = np.array(self._steps) / (4 if profile else 1)
+        nodes = nodes_along(
+            batch.curves, mass_window(low, high, settings), (mass_step, radius_step)
+        )
+        result = np.empty(len(batch.curves))
+        _along_curves(nodes.points, nodes.offsets, self.values, self._frame, profile, result)
+        return result[:, None]
+
+    def log_peak(self) -> float:
+        return -math.log(self.values.sum() * self.spacing.prod())
+
+    def sketches(self) -> list[dict[str, Any]]:
+        ordered = np.sort(self.values, axis=None)[::-1]
+        levels = ordered[np.searchsorted(np.cumsum(ordered) / ordered.sum(), [0.95, 0.68])]
+        masses, radii = np.meshgrid(
+            *(self.origin[k] + self.spacing[k] * np.arange(self.values.shape[k]) for k in (0, 1)),
+            indexing="ij",
+        )
+        grids = {"masses": masses, "radii": radii + self.shear * masses, "density": self.values}
+        small = {key: grid.astype(np.float32) for key, grid in grids.items()}
+        return [{"shape": "contours", "name": self.names[0], "levels": levels, **small}]
+
+
+class FileEntry(Entry):
+    """An entry whose numbers are in a file."""
+
+    file: str
+    columns: tuple[str, ...] | None = None
+    dataset: str | None = None
+
+    def read(self, folder: Path, aliases: Aliases) -> tuple[Table, dict[str, int]]:
+        path = folder / Path(self.file).expanduser()
+        table = read_table(path, aliases, MAX_SAMPLE_BYTES, self.dataset)
+        # Arrays stored by name have no order, so there the names count.
+        by_name = table.line_of is None and len(table.find(aliases)) > 1
+        found = table.find(aliases, None if by_name else self.columns)
+        return table, found
+
+
+def columns_of(table: Table, found: dict[str, int], names: tuple[str, ...]) -> list[Floats]:
+    for name in names:
+        if name not in found:
+            example = f"`columns: [{', '.join(names)}]`"
+            raise InputError(
+                f"{table.source}: no column is named {name}; list them, as in {example}"
+            )
+    return [table.numbers(found[name], name) for name in names]
+
+
+_STAR_NAMES = {"mass": MASS_NAMES, "radius": RADIUS_NAMES}
+
+
+def surface_from_samples(name: str, masses: Floats, radii: Floats, weights: Floats) -> Surface:
+    covariance = np.cov(masses, radii, aweights=weights)
+    shear = float(covariance[0, 1] / max(covariance[0, 0], 1e-300))
+    points = np.column_stack([masses, radii - shear * masses])
+    grid = smooth(points, weights / weights.sum(), [(-np.inf, np.inf)] * 2, _MOST_CELLS)
+    return Surface((name,), grid.values / grid.values.max(), grid.origin, grid.spacing, shear)
+
+
+class SamplesEntry(FileEntry):
+    def build(self, folder: Path) -> Surface:
+        table, found = self.read(folder, _STAR_NAMES | WEIGHT_NAMES)
+        masses, radii = columns_of(table, found, ("mass", "radius"))
+        check_stars(table, masses, radii, cloud=True)
+        return surface_from_samples(self.name, masses, radii, sample_weights(table, found))
+
+
+def _regular(axis: Floats) -> Floats:
+    """Even points that resolve an axis, which are its own if it is even but for rounding."""
+    steps = np.diff(axis)
+    even = np.ptp(steps) < 0.2 * steps.mean()
+    count = len(axis) if even else min(1000, round(np.ptp(axis) / steps.min()) + 1)
+    return np.linspace(axis[0], axis[-1], count)
+
+
+class GridEntry(FileEntry):
+    def build(self, folder: Path) -> Surface:
+        aliases = _STAR_NAMES | {"density": r"density|p|pdf|prob(ability)?|likelihood|posterior"}
+        table, found = self.read(folder, aliases)
+        masses, radii, density = columns_of(table, found, ("mass", "radius", "density"))
+        check_stars(table, masses, radii, cloud=True)
+        table.require(density >= 0, density, "density {} is negative; is it a logarithm?")
+        (mass_axis, i), (radius_axis, j) = (
+            np.unique(a, return_inverse=True) for a in (masses, radii)
+        )
+        shape = len(mass_axis), len(radius_axis)
+        # Rows of zero density are often left out, but scattered samples fill no grid.
+        if min(shape) < 2 or math.prod(shape) > 20 * len(table):
+            raise InputError(f"{table.source}: its masses and radii do not form a grid")
+        if len(np.unique(i * shape[1] + j)) < len(table):
+            raise InputError(f"{table.source}: a point of the grid is listed twice")
+        if not density.any():
+            raise InputError(f"{table.source}: the density is 0 everywhere")
+        values = np.zeros(shape)
+        values[i, j] = density
+        axes = _regular(mass_axis), _regular(radius_axis)
+        values = np.array([np.interp(axes[1], radius_axis, row) for row in values])
+        values = np.column_stack([np.interp(axes[0], mass_axis, column) for column in values.T])
+        origin, spacing = np.array([[axis[0], axis[1] - axis[0]] for axis in axes]).T
+        return Surface((self.name,), np.ascontiguousarray(values / values.max()), origin, spacing)

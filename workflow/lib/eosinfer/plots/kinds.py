@@ -1,0 +1,4 @@
+"""The plots of a fit, by name, for callers that must not wait for matplotlib."""
+
+FIT_PLOTS = ("mass_radius", "pressure", "sound_speed", "tidal", "corner")
+FORMATS = ("png", "pdf")

@@ -1,0 +1,144 @@
+"""One look for every figure, and files that are the same bytes each time."""
+
+import contextlib
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullFormatter, StrMethodFormatter
+
+from eosinfer.plots.kinds import FORMATS
+from eosinfer.storage import replacing
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+COLUMN, PAGE = 3.4, 7.1  # inches: one column of a journal, and two
+MAGENTA, BLUE, RED, GREY = "#e018b4", "#14509b", "#d01c1c", "#c6c6c6"
+TRUTH: dict[str, Any] = {"color": "black", "linewidth": 1.1, "label": "Truth"}
+MOST_LIKELY: dict[str, Any] = {
+    "color": MAGENTA,
+    "linewidth": 1.6,
+    "dashes": (4, 1.2),
+    "label": "Most likely",
+}
+REGION: dict[str, Any] = {"color": GREY, "linewidth": 0, "label": "68% region"}
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#000000", "#cc79a7", "#e69f00", "#56b4e9")
+_DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
+
+MASS_LABEL, RADIUS_LABEL = "Mass (M$_\\odot$)", "Radius (km)"
+DENSITY_LABEL, PRESSURE_LABEL = "Density (ρ$_\\mathrm{sat}$)", "Pressure (MeV/fm³)"
+
+FigureMaker = Callable[..., Figure]
+
+_STYLE: dict[Any, Any] = {
+    "font.family": "STIXGeneral",
+    "mathtext.fontset": "stix",
+    "font.size": 9,
+    "axes.titlesize": 9,
+    "legend.fontsize": 8,
+    "legend.frameon": False,
+    "legend.handlelength": 2.2,
+    "axes.linewidth": 0.7,
+    "axes.formatter.useoffset": False,
+    "lines.linewidth": 1.2,
+    "xtick.direction": "in",
+    "ytick.direction": "in",
+    "xtick.top": True,
+    "ytick.right": True,
+    "figure.constrained_layout.use": True,
+    "savefig.dpi": 200,
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "eosinfer",
+}
+_NO_DATES: dict[str, dict[str, Any]] = {
+    "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
+    "png": {"Software": None},
+    "svg": {"Date": None, "Creator": None},
+}
+
+
+@contextlib.contextmanager
+def styled() -> Iterator[None]:
+    """Our style, whatever the user's matplotlibrc says. Also a decorator."""
+    import matplotlib.style
+
+    with matplotlib.style.context("default"), mpl.rc_context(_STYLE):
+        yield
+
+
+def line_style(index: int) -> dict[str, Any]:
+    """Lines that differ in their dashes too, so that they can be told apart in grey."""
+    return {"color": _COLOURS[index % len(_COLOURS)], "linestyle": _DASHES[index % len(_DASHES)]}
+
+
+def literal(text: object) -> str:
+    """A user's text as it is: no mathematics, and no leading _ to hide it from a legend."""
+    return str(text)[:60].replace("$", r"\$").replace("_", "\u200a_", str(text).startswith("_"))
+
+
+def symbol(column: str) -> str:
+    """The label of a column of samples, without its unit."""
+    known = {
+        "radius_1.4": "$R_{1.4}$",
+        "max_mass": "$M_\\mathrm{max}$",
+        "tidal_deformability_1.4": "$\\Lambda_{1.4}$",
+        "P_sat": "$P_\\mathrm{sat}$",
+        "onset_density": "Onset",
+        "energy_jump": "Δε/ε",
+        "core_cs2": "Core $c_s^2$",
+    }
+    for stem, shown in (
+        ("P", "P"),
+        ("hadronic_P", "P^\\mathrm{had}"),
+        ("gamma", "\\gamma"),
+        ("cs2_", "c^2"),
+    ):
+        if column.startswith(stem) and column[len(stem) :].isdigit():
+            return f"${shown}_{{{column[len(stem) :]}}}$"
+    return known.get(column, literal(column))
+
+
+def unit_label(unit: str) -> str:
+    return {"MeV/fm^3": "MeV/fm³", "Msun": "M$_\\odot$", "rho_sat": "ρ$_\\mathrm{sat}$"}.get(
+        unit, unit
+    )
+
+
+def mass_radius_axes(axes: Axes, radii: tuple[float, float], masses: tuple[float, float]) -> None:
+    axes.set(xlabel=RADIUS_LABEL, ylabel=MASS_LABEL, xlim=radii, ylim=masses)
+    axes.minorticks_on()
+
+
+def density_axis(axes: Axes, low: float = 1.0, high: float = 8.0) -> None:
+    axes.set(xscale="log", xlabel=DENSITY_LABEL)
+    axes.set_xticks([0.5, 1, 2, 3, 4, 6, 8])
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+    axes.xaxis.set_minor_formatter(NullFormatter())
+    axes.set_xlim(low, high)
+
+
+def pressure_axes(axes: Axes, low: float = 1.0) -> None:
+    density_axis(axes, low)
+    axes.set(yscale="log", ylabel=PRESSURE_LABEL, ylim=(1.5 if low >= 1 else 0.3, 2500))
+    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+
+
+def read_table(source: Any, text: Iterable[str] = ()) -> "pd.DataFrame":
+    """One of our tables. The columns in `text` stay text, even if they look like numbers."""
+    import pandas as pd
+
+    return pd.read_csv(
+        source, keep_default_na=False, na_values=[""], dtype=dict.fromkeys(text, str)
+    )
+
+
+@styled()
+def save(figure: Figure, stem: Path, formats: tuple[str, ...] = FORMATS) -> None:
+    for suffix in formats:
+        with replacing(stem.with_name(f"{stem.name}.{suffix}")) as scratch:
+            figure.savefig(scratch, format=suffix, metadata=_NO_DATES[suffix])
+        figure.set_layout_engine("none")  # the first format has laid it out

@@ -1,0 +1,96 @@
+"""The settings of one fit. The defaults are those for a user's own data."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from eosinfer.errors import InputError
+from eosinfer.settings.base import MassRange, Positive, Settings, rising
+from eosinfer.units import PAPER_DENSITIES
+
+MAX_SEGMENTS = 24
+Density = Annotated[float, Field(gt=1, le=30)]
+Densities = Annotated[
+    tuple[Density, ...], Field(min_length=1, max_length=MAX_SEGMENTS), AfterValidator(rising)
+]
+LikelihoodKind = Literal["marginal", "profile"]
+PriorShape = Literal["log-uniform", "uniform", "flat-radius"]
+
+
+def log_even_densities(segments: int) -> tuple[float, ...]:
+    """Densities that divide 1 to 7.4 ρ_sat evenly in the logarithm."""
+    if not 1 <= segments <= MAX_SEGMENTS:
+        raise InputError(f"segments: must be from 1 to {MAX_SEGMENTS} (got {segments})")
+    return tuple(PAPER_DENSITIES[-1] ** ((index + 1) / segments) for index in range(segments))
+
+
+def _named_densities(value: Any) -> Any:
+    names = {"printed": PAPER_DENSITIES, "log-even": log_even_densities(len(PAPER_DENSITIES))}
+    if isinstance(value, str) and value not in names:
+        raise ValueError("must be 'printed', 'log-even' or a list")
+    return names[value] if isinstance(value, str) else value
+
+
+def _off_is_none(value: Any) -> Any:
+    # YAML reads a bare `off` as False.
+    return None if value is False or str(value).lower() in ("off", "none", "null") else value
+
+
+class ModelSettings(Settings):
+    name: str = "polytropes"
+    densities: Annotated[Densities | None, BeforeValidator(_named_densities)] = None
+    crust: str = "SLY"
+    max_central_density: Density = 12.0
+    causality: Literal["local", "secant"] = "local"
+    free_saturation_pressure: bool = False
+
+    @model_validator(mode="after")
+    def _reaches_last_density(self) -> Self:
+        if self.max_central_density < (self.densities or PAPER_DENSITIES)[-1]:
+            raise ValueError("max_central_density lies under the last of the densities")
+        return self
+
+
+class PriorSettings(Settings):
+    shape: PriorShape = "log-uniform"
+    regularizer: Annotated[Positive | None, BeforeValidator(_off_is_none)] = 8.0
+    pressure_floors: tuple[tuple[Annotated[float, Field(gt=0, le=7.4)], Positive], ...] = (
+        (1.4, 3.60),
+        (2.2, 11.70),
+    )
+    min_max_mass: Annotated[float, Field(ge=0, le=3)] = 1.97
+    flat_radius_range: Annotated[tuple[Positive, Positive], AfterValidator(rising)] = (10.5, 14.2)
+
+
+class LikelihoodSettings(Settings):
+    kind: LikelihoodKind = "marginal"
+    mass_range: MassRange = (0.5, 3.2)
+    normalise_to_max_mass: bool = False
+
+
+class SamplerSettings(Settings):
+    walkers: Annotated[int, Field(ge=16, le=1024, multiple_of=2)] = 64
+    autocorrelation_times: Annotated[float, Field(ge=10)] = 50.0
+    effective_samples: Annotated[int, Field(ge=100, le=1_000_000)] = 2000
+    max_steps: Annotated[int, Field(ge=10, le=1_000_000)] = 40_000
+    optimiser_starts: Annotated[int, Field(ge=2, le=64)] = 6
+
+
+class FitSettings(Settings):
+    model: ModelSettings = Field(default_factory=ModelSettings)
+    prior: PriorSettings = Field(default_factory=PriorSettings)
+    likelihood: LikelihoodSettings = Field(default_factory=LikelihoodSettings)
+    sampler: SamplerSettings = Field(default_factory=SamplerSettings)
+    evidence: bool = False
+
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "default": {},
+    "paper": {"prior": {"shape": "uniform"}, "likelihood": {"kind": "profile"}},
+}
+
+
+def preset_settings(name: str) -> FitSettings:
+    if name.lower() not in PRESETS:
+        raise InputError(f"unknown preset {name!r}; choose from {', '.join(PRESETS)}")
+    return FitSettings.parse(PRESETS[name.lower()])

@@ -1,0 +1,1 @@
+"""Stars: the compiled solver, and sequences with their stable branches."""

@@ -1,0 +1,114 @@
+"""The solver: from a batch of EoS to their stable mass–radius curves."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from eosinfer.arrays import Floats, Ints
+from eosinfer.compiled import kernel
+from eosinfer.eos.rows import Rows
+from eosinfer.structure.pieces import (
+    HIGH_MASS,
+    LOW_MASS,
+    PIECE_FIELDS,
+    QUANTITIES,
+    cut_stable_pieces,
+    locate_mass,
+    quantity_at,
+)
+from eosinfer.structure.sequence import solve_sequence
+from eosinfer.structure.spline import SPLINE_FIELDS, STAR_FIELDS
+from eosinfer.structure.tov import GYRATION, LANES, STEP_FIELDS
+
+LIGHTEST_MASS = 0.5  # Msun; resolution 1 is accurate down to here
+FINE_RESOLUTION = 4.0  # for single EoS, and for lighter stars
+BATCH_SIZE = 128  # EoS per call; their rows and pieces then stay in the processor's cache
+
+
+@dataclass(frozen=True)
+class Curves:
+    """Stable curves. `pieces[offsets[i]:offsets[i + 1]]` belong to EoS i."""
+
+    pieces: Floats
+    offsets: Ints
+    max_mass: Floats
+
+    def __len__(self) -> int:
+        return len(self.max_mass)
+
+    def at_mass(self, masses: ArrayLike, quantity: str = "radius") -> Floats:
+        """A quantity for each EoS and mass: that of the least dense stable star, or NaN."""
+        wanted = np.array(masses, dtype=float, ndmin=1)
+        result = np.empty((len(self), len(wanted)))
+        _look_up(self.pieces, self.offsets, wanted, QUANTITIES.index(quantity), result)
+        return result
+
+
+def resolution_for(lightest: float) -> float:
+    """The resolution at which stars down to this mass are accurate."""
+    return 1.0 if lightest >= LIGHTEST_MASS else FINE_RESOLUTION
+
+
+def solve_curves(
+    rows: Rows, *, tides: bool = False, lightest: float = LIGHTEST_MASS, resolution: float = 1.0
+) -> Curves:
+    """Solve each EoS for stars from the mass `lightest` up. `tides` adds Λ and I."""
+    most_stars = LANES * math.ceil(24 * resolution)
+    pieces = np.empty((len(rows) * most_stars, PIECE_FIELDS))
+    offsets, max_mass = np.zeros(len(rows) + 1, dtype=np.int64), np.empty(len(rows))
+    tables = np.ones((2, STAR_FIELDS, most_stars))
+    splines = np.empty((GYRATION + 1, SPLINE_FIELDS, most_stars))
+    steps = np.empty((rows.values.shape[1] + 4 * most_stars, STEP_FIELDS))
+    scratch = (tables[0], tables[1], splines, steps)
+    accuracy = (float(lightest), float(resolution))
+    _solve(rows.values, rows.counts, tides, accuracy, scratch, pieces, offsets, max_mass)
+    return Curves(pieces[: offsets[-1]], offsets, max_mass)
+
+
+@kernel
+def _solve(
+    values: Floats,
+    counts: Ints,
+    tides: bool,
+    accuracy: tuple[float, float],
+    scratch: tuple[Floats, Floats, Floats, Floats],
+    pieces: Floats,
+    offsets: Ints,
+    max_mass: Floats,
+) -> None:
+    stars, fresh, splines, steps = scratch
+    lightest, resolution = accuracy
+    for eos in range(len(counts)):
+        count = solve_sequence(
+            values[eos], counts[eos], tides, lightest, resolution, stars, fresh, splines, steps
+        )
+        own = pieces[offsets[eos] : offsets[eos] + stars.shape[1]]
+        written = cut_stable_pieces(stars, count, splines, tides, own)
+        offsets[eos + 1] = offsets[eos] + written
+        heaviest = 0.0
+        for index in range(written):
+            heaviest = max(heaviest, own[index, HIGH_MASS])
+        max_mass[eos] = heaviest if written else math.nan
+
+
+@kernel
+def _look_up(pieces: Floats, offsets: Ints, masses: Floats, quantity: int, result: Floats) -> None:
+    for eos in range(len(result)):
+        index, previous = offsets[eos], -math.inf
+        for column in range(len(masses)):
+            mass = masses[column]
+            if not mass >= previous:  # rising masses carry on from the last piece
+                index = offsets[eos]
+            while index < offsets[eos + 1] and pieces[index, HIGH_MASS] < mass:
+                index += 1
+            previous, holder = mass, index
+            while holder < offsets[eos + 1] and not (
+                pieces[holder, LOW_MASS] <= mass <= pieces[holder, HIGH_MASS]
+            ):
+                holder += 1
+            result[eos, column] = math.nan
+            if holder < offsets[eos + 1]:
+                piece = pieces[holder]
+                result[eos, column] = quantity_at(piece, locate_mass(piece, mass), quantity)

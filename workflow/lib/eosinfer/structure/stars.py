@@ -1,0 +1,107 @@
+"""The stable stars of one EoS."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from eosinfer.arrays import Floats
+from eosinfer.eos.rows import DENSITY, ENTHALPY, PRESSURE
+from eosinfer.eos.table import Eos
+from eosinfer.errors import InputError
+from eosinfer.structure import pieces as piece
+from eosinfer.structure.curves import FINE_RESOLUTION, Curves, solve_curves
+
+
+@dataclass(frozen=True, eq=False)
+class Stars:
+    """Stable stars, looked up by mass.
+
+    Methods take scalars or arrays, and give NaN where no stable star has the mass. Where two
+    branches hold it, they answer for the less dense star.
+    """
+
+    _pieces: Floats = field(repr=False)
+    _rows: Floats = field(repr=False)
+    notes: tuple[str, ...] = ()
+    """Where the EoS turns acausal, or ends, before the heaviest star."""
+
+    def __repr__(self) -> str:
+        masses = f"{self.min_mass:.3f} to {self.max_mass:.3f} Msun"
+        return f"Stars({masses}, {len(self.branches)} stable branch(es))"
+
+    @property
+    def max_mass(self) -> float:
+        return float(self._pieces[:, piece.HIGH_MASS].max())
+
+    @property
+    def min_mass(self) -> float:
+        return float(self._pieces[:, piece.LOW_MASS].min())
+
+    @property
+    def branches(self) -> tuple["Stars", ...]:
+        """Each stable branch, in order of central density."""
+        numbers = self._pieces[:, piece.BRANCH]
+        return tuple(
+            Stars(self._pieces[numbers == each], self._rows) for each in np.unique(numbers)
+        )
+
+    def _look_up(self, mass: ArrayLike, quantity: str) -> Floats:
+        curves = Curves(self._pieces, np.array([0, len(self._pieces)]), np.array([self.max_mass]))
+        return curves.at_mass(np.ravel(mass), quantity).reshape(np.shape(mass))[()]
+
+    def radius(self, mass: ArrayLike) -> Floats:
+        """In km."""
+        return self._look_up(mass, "radius")
+
+    def tidal_deformability(self, mass: ArrayLike) -> Floats:
+        """The dimensionless Λ."""
+        return self._look_up(mass, "tidal_deformability")
+
+    def moment_of_inertia(self, mass: ArrayLike) -> Floats:
+        """In 1e45 g cm², for slow rotation."""
+        return self._look_up(mass, "moment_of_inertia")
+
+    def _at_centre(self, mass: ArrayLike, column: int) -> Floats:
+        enthalpy = self._look_up(mass, "central_enthalpy")
+        return np.exp(np.interp(enthalpy, self._rows[:, ENTHALPY], np.log(self._rows[:, column])))
+
+    def central_pressure(self, mass: ArrayLike) -> Floats:
+        """In MeV/fm³."""
+        return self._at_centre(mass, PRESSURE)
+
+    def central_density(self, mass: ArrayLike) -> Floats:
+        """Rest-mass density in ρ_sat."""
+        return self._at_centre(mass, DENSITY)
+
+    def outline(self, points: int = 120) -> tuple[Floats, Floats]:
+        """Masses and radii to draw: closer together at a branch's ends, and NaN between branches."""
+        share = np.sin(np.linspace(0, np.pi / 2, points)) ** 2
+        masses, radii = [], []
+        for branch in self.branches:
+            mass = np.interp(share, [0, 1], [branch.min_mass, branch.max_mass])
+            masses += [mass, [np.nan]]
+            radii += [branch.radius(mass), [np.nan]]
+        return np.concatenate(masses[:-1]), np.concatenate(radii[:-1])
+
+
+def solve(eos: Eos) -> Stars:
+    """Every stable star of an EoS."""
+    rows = eos.rows(FINE_RESOLUTION)
+    pieces = solve_curves(rows, tides=True, lightest=0.0, resolution=FINE_RESOLUTION).pieces.copy()
+    if len(pieces) == 0:
+        raise InputError(f"{eos.name}: holds no stable neutron star; are its units right?")
+    table = rows.values[0, 1 : rows.counts[0]]
+    stars = Stars(pieces, table)
+    peak_pressure = stars.central_pressure(stars.max_mass)
+    notes = []
+    if eos.acausal_pressure < peak_pressure:
+        masses = np.linspace(stars.min_mass, stars.max_mass, 2000)
+        mass = masses[np.argmax(stars.central_pressure(masses) >= eos.acausal_pressure)]
+        notes.append(f"the centre turns acausal at {mass:.2f} Msun, before the maximum mass")
+    if peak_pressure > (1 - 1e-6) * eos.pressures[-1]:
+        notes.append(
+            f"the EoS ends at {eos.densities[-1]:.2f} ρ_sat while the mass still rises, "
+            "so the maximum mass is a lower limit"
+        )
+    return Stars(pieces, table, tuple(notes))

@@ -1,0 +1,44 @@
+"""Constants and conversions.
+
+Interfaces use Msun, km, MeV/fm³ for pressure and energy density, ρ_sat for rest-mass
+density and 1e45 g cm² for the moment of inertia. The solver uses G = c = 1 with lengths in km.
+"""
+
+SPEED_OF_LIGHT = 2.99792458e10  # cm/s
+GRAVITATIONAL_CONSTANT = 6.67430e-8  # cm³/(g s²), CODATA 2018
+SOLAR_MASS_PARAMETER = 1.3271244e26  # G Msun in cm³/s², IAU 2015
+MEV = 1.602176634e-6  # erg
+HBAR_C = 197.3269804  # MeV fm
+BARYON_MASS = 1.66e-24  # g
+SATURATION_DENSITY = 2.7e14  # g/cm³
+
+# One of each unit, in MeV/fm³.
+DYN_PER_CM2 = 1e-39 / MEV
+G_PER_CM3 = SPEED_OF_LIGHT**2 * DYN_PER_CM2
+PER_KM2 = SPEED_OF_LIGHT**4 / GRAVITATIONAL_CONSTANT * 1e-10 * DYN_PER_CM2
+PER_M2 = 1e6 * PER_KM2
+
+SATURATION_ENERGY_DENSITY = SATURATION_DENSITY * G_PER_CM3  # ρ_sat c² in MeV/fm³
+SATURATION_NUMBER_DENSITY = SATURATION_DENSITY / BARYON_MASS * 1e-39  # fm⁻³
+SOLAR_MASS_KM = SOLAR_MASS_PARAMETER / SPEED_OF_LIGHT**2 * 1e-5
+SOLAR_MASS_KM2 = SOLAR_MASS_PARAMETER / GRAVITATIONAL_CONSTANT * 1e10 / 1e45  # in 1e45 g cm²
+
+# The paper's fiducial densities, in ρ_sat.
+PAPER_DENSITIES = (1.4, 2.2, 3.3, 4.9, 7.4)
+CANONICAL_MASS = 1.4
+
+
+def unit_of(quantity: str) -> str:
+    """The unit of a column of samples, such as `P2` or `radius_1.4`."""
+    stem = quantity.rstrip("0123456789._")
+    return {
+        "P": "MeV/fm^3",
+        "P_sat": "MeV/fm^3",
+        "hadronic_P": "MeV/fm^3",
+        "hadronic_P_sat": "MeV/fm^3",
+        "pressure": "MeV/fm^3",
+        "radius": "km",
+        "max_mass": "Msun",
+        "moment_of_inertia": "1e45 g cm^2",
+        "onset_density": "rho_sat",
+    }.get(stem, "")
