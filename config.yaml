@@ -130,8 +130,8 @@ calibration:
 # Every combination is fitted.
 forecast:
   truths: [SLY, MPA1]
-  stars: [5, 15, 50]
-  radius_errors: [0.2, 0.5, 1.0]
+  stars: [5, 15, 50, 150]
+  radius_errors: [0.1, 0.25, 0.5]
   mass_errors: [0.1]
   mass_ranges: [[1.2, 2.0]]
   inertia_errors: [null, 0.1]  # relative, at 1.338 Msun; null for none

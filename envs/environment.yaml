@@ -1,0 +1,17 @@
+# What the jobs need under --sdm conda. They import eosinfer from beside the Snakefile.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.13
+  - charset-normalizer=3
+  - emcee=3.1.6
+  - h5py=3.16.0
+  - matplotlib-base=3.11.2
+  - numba=0.68.0
+  - numpy=2.4
+  - pandas=3.0.6
+  - platformdirs=4
+  - pydantic=2.14.1
+  - pyyaml=6
+  - scipy=1.17
+  - seaborn-base=0.13.2

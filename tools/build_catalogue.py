@@ -38,9 +38,10 @@ def main() -> None:
                 if Path(member).name.startswith(PREFIX)
             }
             licence = wheel.read(next(member for member in members if "LICENSE" in member))
-    np.savez_compressed(FOLDER / "catalogue.npz", **(tables | {VERSION_KEY: FORMAT_VERSION}))
     (FOLDER / "catalogue.LICENSE").write_text(CREDIT + licence.decode(), encoding="utf-8")
-    print(f"wrote {len(tables)} tables")
+    print(f"{len(tables)} tables")
+    tables[VERSION_KEY] = FORMAT_VERSION
+    np.savez_compressed(FOLDER / "catalogue.npz", **tables)
 
 
 if __name__ == "__main__":

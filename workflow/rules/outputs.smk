@@ -3,7 +3,13 @@
 # Two groups, so that two cores can draw.
 PAPER_FIGURES = {
     "recovery_figures": ["figure2", "figure3", "figure5", "figure7", "figure1"],
-    "statistics_figures": ["figure4", "figure6", "figure8", "error_cdf_sly", "error_cdf_phase_transition"],
+    "statistics_figures": [
+        "figure4",
+        "figure6",
+        "figure8",
+        "error_cdf_sly",
+        "error_cdf_phase_transition",
+    ],
 }
 FIGURES = {
     "paper": PAPER_FIGURES,
@@ -32,30 +38,35 @@ TABLES = {
 }
 
 
+REPORTED_TABLES = ["summary.csv", "convergence.csv", "claims.csv", "tests.csv", "comparison.csv"]
+
+
+def reported(output, name, target, kind, **options):
+    caption = str(CAPTIONS / f"{Path(name).stem}.rst")
+    options = {"category": target, "subcategory": f"{kind}s", "labels": {kind: name}} | options
+    return report(output, caption, **options)
+
+
 def table_outputs(target):
     folder = "results" if target == "paper" else f"results/{target}"
     outputs = []
     for name in EVERY_TARGET + TABLES[target]:
-        path = f"{folder}/{name}"
-        if name.endswith("/"):
-            outputs.append(directory(path.rstrip("/")))
-        elif name in ("summary.csv", "convergence.csv", "claims.csv", "tests.csv", "comparison.csv"):
-            caption = str(CAPTIONS / name.replace(".csv", ".rst"))
-            outputs.append(report(path, caption, category=target, subcategory="tables", labels={"table": name}))
-        else:
-            outputs.append(path)
+        path = f"{folder}/{name}".rstrip("/")
+        if name in REPORTED_TABLES:
+            path = reported(path, name, target, "table")
+        outputs.append(directory(path) if name.endswith("/") else path)
     return outputs
 
 
 def figure_outputs(target, names):
     folder = "paper_figures" if target == "paper" else f"results/{target}"
-    place = {"category": target, "subcategory": "figures"}
     outputs = []
     for name in names:
-        path, caption = f"{folder}/{name}".rstrip("/"), str(CAPTIONS / f"{name.rstrip('/')}.rst")
+        path = f"{folder}/{name}".rstrip("/")
         if name.endswith("/"):
             labels = {"data": "{data}", "figure": "{figure}"}
-            outputs.append(report(directory(path), caption, patterns=["{data}/{figure}.png"], labels=labels, **place))
+            each = {"patterns": ["{data}/{figure}.png"], "labels": labels}
+            outputs.append(reported(directory(path), name, target, "figure", **each))
         else:
-            outputs += [report(f"{path}.png", caption, labels={"figure": name}, **place), f"{path}.pdf"]
+            outputs += [reported(f"{path}.png", name, target, "figure"), f"{path}.pdf"]
     return outputs

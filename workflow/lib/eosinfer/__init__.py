@@ -6,8 +6,6 @@ Names are imported when they are first used, so that `import eosinfer` costs not
 import importlib
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
-
 if TYPE_CHECKING:
     from eosinfer.api.comparing import compare, rank_catalogue
     from eosinfer.api.fits import Fit, fit, load_fit
@@ -19,6 +17,7 @@ if TYPE_CHECKING:
     from eosinfer.observations.base import Observations
     from eosinfer.observations.files import read_observations
     from eosinfer.observations.mock import mock_observations
+    from eosinfer.provenance import __version__
     from eosinfer.settings.fit import FitSettings
     from eosinfer.structure.stars import Stars, solve
 
@@ -33,6 +32,7 @@ _HOMES = {
     "observations.base": ("Observations",),
     "observations.files": ("read_observations",),
     "observations.mock": ("mock_observations",),
+    "provenance": ("__version__",),
     "settings.fit": ("FitSettings",),
     "structure.stars": ("Stars", "solve"),
 }
@@ -47,4 +47,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return sorted([*__all__, "__version__"])
+    return sorted(__all__)

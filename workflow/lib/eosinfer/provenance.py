@@ -3,7 +3,7 @@
 import functools
 from importlib import metadata
 
-from eosinfer import __version__
+__version__ = "0.1.0"
 
 NUMERICAL_PACKAGES = ("emcee", "llvmlite", "numba", "numpy", "scipy")
 PLOTTING_PACKAGES = ("matplotlib", "pandas", "seaborn")

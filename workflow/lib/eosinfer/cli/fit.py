@@ -1,6 +1,8 @@
 """`eosinfer fit`."""
 
+import contextlib
 import sys
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,7 +10,6 @@ import typer
 
 from eosinfer.cli import output
 from eosinfer.eos.names import MODELS
-from eosinfer.errors import InputError
 
 if TYPE_CHECKING:
     from eosinfer.inference.result import FitResult
@@ -35,12 +36,34 @@ def _report(result: "FitResult") -> str:
         output.table(rows, ["", "unit", "median", "68%", "90%", "prior 90%", "most likely"]),
         "",
         f"Converged: {chain.effective_samples:.0f} effective samples, "
-        f"{chain.autocorrelation_times:.0f} autocorrelation times of {chain.autocorrelation_time:.1f} "
-        f"steps, {chain.walkers} walkers, none stuck.",
+        f"{chain.autocorrelation_times:.0f} autocorrelation times of "
+        f"{chain.autocorrelation_time:.1f} steps, {chain.walkers} walkers, none stuck.",
     ]
     if result.evidence:
         lines.append(f"ln Z = {result.evidence[0]:.2f} ± {result.evidence[1]:.2f}")
     return "\n".join(lines)
+
+
+@contextlib.contextmanager
+def _progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
+    """On a terminal it shows at once; in a log only with the first step, after any bad input."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    bar = Progress(console=Console(stderr=True))
+    task = bar.add_task(title, total=None)
+
+    def advance(done: int, total: int) -> None:
+        bar.start()
+        bar.update(task, completed=done, total=total)
+
+    if bar.console.is_terminal:
+        bar.start()
+    try:
+        yield advance
+    finally:
+        if bar.live.is_started:
+            bar.stop()
 
 
 def _settings(file: Path | None, flags: dict[str, dict[str, Any]]) -> dict[str, Any]:
@@ -74,9 +97,6 @@ def fit(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a fit in --out.")] = False,
 ) -> None:
     """Infer the equation of state from observations."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from eosinfer.api import fits
     from eosinfer.observations.files import read_observations
     from eosinfer.settings.fit import log_even_densities
@@ -88,21 +108,9 @@ def fit(
     }
     changes = _settings(settings, {"model": model_flags, "prior": {"shape": prior}})
     data = read_observations(observations)
-    with Progress(console=Console(stderr=True)) as bar:
-        task = bar.add_task(f"Fitting {len(data)} observation(s)", total=None)
-        try:
-            found = fits.fit(
-                data,
-                model,
-                preset=preset,
-                seed=seed,
-                settings=changes,
-                evidence=evidence or None,
-                progress=lambda done, total: bar.update(task, completed=done, total=total),
-            )
-        except InputError:
-            bar.remove_task(task)
-            raise
+    with _progress_bar(f"Fitting {len(data)} observation(s)") as progress:
+        options: dict[str, Any] = {"settings": changes, "evidence": evidence or None}
+        found = fits.fit(data, model, preset=preset, seed=seed, progress=progress, **options)
     print(
         *filter(None, [output.printable(data.label), _report(found.result)]), sep="\n\n", flush=True
     )

@@ -2,7 +2,6 @@
 
 import typer
 
-from eosinfer import __version__
 from eosinfer.cli import compare, curve, diff, fit, study
 from eosinfer.cli.process import one_line_errors
 
@@ -23,6 +22,8 @@ app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options"
 
 def _print_version(wanted: bool) -> None:
     if wanted:
+        from eosinfer.provenance import __version__
+
         print(f"eosinfer {__version__}")
         raise typer.Exit
 

@@ -1,5 +1,6 @@
 """`eosinfer study`."""
 
+import itertools
 import os
 import re
 import sys
@@ -26,7 +27,7 @@ def study(context: typer.Context) -> None:
         for each in context.args
         for part in re.sub("^--profile=", "--profile\0", each).split("\0")
     ]
-    for index, (flag, name) in enumerate(zip(arguments, arguments[1:], strict=False), start=1):
+    for index, (flag, name) in enumerate(itertools.pairwise(arguments), start=1):
         if (
             flag == "--profile"
             and not Path(name).exists()

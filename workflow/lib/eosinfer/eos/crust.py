@@ -35,13 +35,18 @@ def _misfit(rows: Floats, low: int, high: int) -> float:
 
 
 @functools.lru_cache(maxsize=32)
+def full_crust(table: Eos, density: float, resolution: float) -> Rows:
+    return _cut_at(table, density).rows(4.0 * resolution)
+
+
+@functools.lru_cache(maxsize=32)
 def crust_rows(table: Eos, density: float, resolution: float) -> Floats:
     """A table's rows up to `density`, thinned to the few that the solver needs.
 
     The weight of a layer is its rise in pressure, so rows are kept until P(h) is right to a
     small part of the pressure at the bottom, and no step is long against a light star's m/r.
     """
-    batch = _cut_at(table, density).rows(4.0 * resolution)
+    batch = full_crust(table, density, resolution)
     rows = batch.values[0, : batch.counts[0]]
     tolerance, longest = 0.002 / resolution**4, 0.0105 / resolution  # MeV/fm³, and in h
     kept = [len(rows) - 1]

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from eosinfer.arrays import Floats
 from eosinfer.eos.catalogue import load_eos
 from eosinfer.eos.chain import append_polytropes
-from eosinfer.eos.crust import crust_rows, table_on_crust
+from eosinfer.eos.crust import crust_rows, full_crust, table_on_crust
 from eosinfer.eos.names import MODELS
 from eosinfer.eos.rows import ENERGY, PRESSURE, Rows
 from eosinfer.eos.table import Eos
@@ -92,7 +92,8 @@ class Model:
     def bare_crusts(self, size: int, resolution: float, room: int = 60) -> Rows:
         """`size` copies of the crust, with room for a core of `room` rows at resolution 1."""
         crust = crust_rows(self.crust, self.join_density, resolution)
-        return Rows.starting_with(crust, size, math.ceil(room * resolution) + len(self.knots))
+        room = math.ceil(room * resolution) + len(self.knots)
+        return Rows.starting_with(crust, size, room, full_crust(self.crust, self.join_density, 1.0))
 
     def rows(self, parameters: Floats, resolution: float = 1.0) -> Rows:
         """The solver's rows. An EoS ends where its pressure first falls, or ΔP/Δε exceeds 1."""

@@ -55,14 +55,14 @@ def _in_order(table: Floats, source: str, repairs: list[str]) -> Floats:
 
 
 def _down_to_bare_surface(table: Floats) -> Floats:
-    """Near a self-bound surface ε is linear in P, which a power law between rows is not."""
+    """In self-bound matter ε is close to linear in P, which a power law between rows is not."""
     (low_pressure, low_energy), (high_pressure, high_energy) = table[:2]
-    pressures = high_pressure * np.geomspace(1e-7, 0.7, 24)
     slope = (high_energy - low_energy) / max(high_pressure - low_pressure, 1e-3 * high_pressure)
-    energies = high_energy - slope * (high_pressure - pressures)
-    return np.vstack(
-        [np.column_stack([pressures, np.maximum(energies, low_energy / 2)]), table[1:]]
-    )
+    surface = max(low_energy - slope * low_pressure, low_energy / 2)
+    added = np.geomspace(1e-7, 0.99 * table[-1, 0], 400)
+    energies = np.interp(added, [0.0, *table[:, 0]], [surface, *table[:, 1]])
+    rows = np.vstack([np.column_stack([added, energies]), table[table[:, 0] > added[0]]])
+    return np.asarray(rows[np.lexsort(rows.T[::-1])])
 
 
 def _on_crust(table: Floats, crust: Eos, repairs: list[str]) -> Floats:

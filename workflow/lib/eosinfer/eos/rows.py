@@ -28,13 +28,17 @@ class Rows:
 
     values: Floats
     counts: Ints
+    crust: "Rows | None" = None
+    """The shared first rows in full, where those in `values` were thinned for the solver."""
 
     @classmethod
-    def starting_with(cls, first_rows: Floats, size: int, room: int) -> "Rows":
+    def starting_with(
+        cls, first_rows: Floats, size: int, room: int, crust: "Rows | None" = None
+    ) -> "Rows":
         """`size` EoS that share their first rows, with room for more."""
         values = np.empty((size, len(first_rows) + room, 4))
         values[:, : len(first_rows)] = first_rows
-        return cls(values, np.full(size, len(first_rows)))
+        return cls(values, np.full(size, len(first_rows)), crust)
 
     def __len__(self) -> int:
         return len(self.counts)
@@ -48,6 +52,9 @@ class Rows:
         wanted = np.array(densities, dtype=float, ndmin=1)
         result = np.empty((len(self), len(wanted)))
         _interpolate(self.values, self.counts, wanted, column, result)
+        if self.crust is not None and wanted.min(initial=1.0) < 1:
+            exact = self.crust.at_density(wanted, column)
+            result = np.where(np.isnan(exact + result), result, exact)
         return result
 
 

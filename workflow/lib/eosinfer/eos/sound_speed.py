@@ -13,7 +13,7 @@ from eosinfer.eos.rows import DENSITY, SMOOTH_FINENESS, Rows, read_row, steps_ac
 
 
 class SoundSpeed(Model):
-    """c_s² at each of `densities`, flat from 0 to 1. It starts at the crust's, and ends constant."""
+    """c_s² at each of `densities`, flat from 0 to 1. It starts at the crust's; it ends flat."""
 
     name = "sound-speed"
 
@@ -71,7 +71,7 @@ def _append_segment(
 def append_sound_speeds(
     values: Floats, counts: Ints, densities: Floats, speeds: Floats, resolution: float
 ) -> None:
-    """Continue each EoS with c_s² = speeds[i, 0] at its end, and speeds[i, k + 1] at densities[k]."""
+    """Continue each EoS from c_s² = speeds[i, 0], through speeds[i, k + 1] at densities[k]."""
     for eos in range(len(counts)):
         for knot in range(len(densities)):
             count = counts[eos]

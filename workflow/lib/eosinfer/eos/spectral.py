@@ -14,11 +14,11 @@ from eosinfer.units import PER_M2
 
 REFERENCE_PRESSURE = 4.43784199e-13 * PER_M2  # P₀, as in LALSimulation
 LEAST_GAMMA, GREATEST_GAMMA = 0.6, 4.5  # Carney, Wade & Irwin 2018
-_BOUNDED_UP_TO = 8.0  # in x, which is P = 1,000 MeV/fm³
+_BOUNDED_UP_TO = 12.3081  # in x, as in LALSimulation
 
 # The allowed γ are a thin sliver of their box, but ln Γ at four points fills its own.
-_FROM_LOG_GAMMAS = np.linalg.inv(np.vander([0.0, 2.0, 6.0, _BOUNDED_UP_TO], increasing=True))
-_POWERS = np.vander(np.linspace(0, _BOUNDED_UP_TO, 17), 4, increasing=True).T
+_FROM_LOG_GAMMAS = np.linalg.inv(np.vander([0.0, 3.0, 7.0, _BOUNDED_UP_TO], increasing=True))
+_POWERS = np.vander(np.linspace(0, _BOUNDED_UP_TO, 33), 4, increasing=True).T
 
 
 class Spectral(Model):

@@ -130,7 +130,7 @@ def calibration(study: StudySettings) -> Planned:
         }
     )
     uniform = base.changed({"prior": {"shape": "uniform"}})
-    cases = {
+    cases: dict[str, tuple[FitSettings, FitSettings, float]] = {
         kind: (base, base.changed({"likelihood": {"kind": kind}}), 1.0) for kind in own.likelihoods
     }
     controls = {
@@ -139,9 +139,9 @@ def calibration(study: StudySettings) -> Planned:
         "dropped-jacobian": (uniform, base.changed({"prior": {"shape": "log-uniform"}}), 1.0),
     }
     models = {name: base.changed({"model": {"name": name}}) for name in own.models}
-    everything = {**cases, **{name: controls[name] for name in own.controls}}
-    everything |= {name: (fit, fit, 1.0) for name, fit in models.items()}
-    for name, (generator, fit, share) in everything.items():
+    cases |= {name: controls[name] for name in own.controls}
+    cases |= {name: (fit, fit, 1.0) for name, fit in models.items()}
+    for name, (generator, fit, share) in cases.items():
         data = InjectionData(
             generator=generator, stated_error_share=share, **_part(own, StarSample)
         )

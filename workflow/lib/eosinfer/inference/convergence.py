@@ -34,7 +34,8 @@ class Convergence:
             spans = f"{self.autocorrelation_times:.1f} autocorrelation times"
             return f"the chain spans {spans}, not {settings.autocorrelation_times:g}"
         if self.effective_samples < settings.effective_samples:
-            return f"it has {self.effective_samples:.0f} effective samples, not {settings.effective_samples}"
+            found = f"{self.effective_samples:.0f} effective samples"
+            return f"it has {found}, not {settings.effective_samples}"
         return f"{self.stuck_walkers} walker(s) are stuck" if self.stuck_walkers else None
 
     def steps_needed(self, settings: SamplerSettings) -> float:

@@ -48,7 +48,7 @@ class Mixture:
     def _scaled_distances(self, points: Floats) -> tuple[Floats, Floats]:
         """Squared distances [component, point], and ln(weight/volume) [component, 1]."""
         distances = np.empty((len(self.weights), len(points)))
-        whiteners = np.linalg.inv(self.factors)
+        whiteners = np.asarray(np.linalg.inv(self.factors), dtype=float)
         _all_distances(points.T.copy(), self.means, whiteners, np.empty(len(points)), distances)
         volumes = np.log(np.diagonal(self.factors, axis1=1, axis2=2)).sum(axis=1)
         return distances, (np.log(self.weights) - volumes)[:, None]

@@ -15,7 +15,7 @@ from eosinfer.inference.mixture import Mixture
 LogDensity = Callable[[Floats], Floats]
 
 
-class MixtureMove(emcee.moves.Move):  # type: ignore[misc]
+class MixtureMove(emcee.moves.Move):
     """Independent proposals from a fixed mixture, which carry walkers between modes.
 
     They do not depend on the state, so those of many steps are evaluated in one batch.
@@ -46,7 +46,7 @@ class MixtureMove(emcee.moves.Move):  # type: ignore[misc]
         return state, accepted
 
 
-class DifferentialMove(emcee.moves.Move):  # type: ignore[misc]
+class DifferentialMove(emcee.moves.Move):
     """Differential evolution (ter Braak 2006): each half steps along differences of the other."""
 
     def __init__(self, log_density: LogDensity, random: np.random.Generator):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from eosinfer.eos.polytropes import Polytropes
+from eosinfer.eos.rows import Rows
 from eosinfer.eos.two_polytropes import two_polytropes
 from eosinfer.inference.mixture import Mixture
 from eosinfer.inference.posterior import to_cube
@@ -11,7 +12,6 @@ from eosinfer.observations.gaussian import GaussianStars
 from eosinfer.settings.fit import LikelihoodSettings
 from eosinfer.structure.curves import Curves, solve_curves
 from eosinfer.structure.pieces import PIECE_FIELDS
-from eosinfer.eos.rows import Rows
 
 _NO_EOS = Rows(np.zeros((1, 2, 4)), np.zeros(1, dtype=np.int64))
 

@@ -23,15 +23,24 @@ _SCALES = 65
 Scale = Annotated[float, Field(ge=1, le=4)]
 
 
-def quark_matter(potential: float, scales: Floats) -> tuple[Floats, Floats]:
-    """P in MeV/fm³ and n in fm⁻³ at a baryon chemical potential in MeV.
+def _quark_pressure(potential: float, scales: Floats) -> Floats:
+    """Three massless flavours, renormalised at X μ/3, with the two-loop α_s for Λ = 378 MeV.
 
-    This is the fit of Fraga, Kurkela & Vuorinen 2014 (ApJL 781, L25), for scales X from 1 to 4.
+    The series is complete to α_s² (Kurkela et al. 2010). The α_s³ term is the soft part of
+    Gorda et al. 2021, with the value that Komoltsev & Kurkela use.
     """
+    log = 2 * np.log(scales * potential / 3 / 378)
+    coupling = 4 * math.pi / (9 * log) * (1 - 64 / 81 * np.log(log) / log)
+    a = coupling / math.pi
+    second_order = 3 * a**2 * (np.log(3 * a) + 3 * np.log(scales / 2) + 5.0021)
     free = 3 / (4 * math.pi**2) * (potential / 3) ** 4 / HBAR_C**3
-    strength, distance = 0.5034 * scales**-0.3553, potential / 1000 - 1.452 * scales**-0.9101
-    pressure = free * (0.9008 - strength / distance)
-    return pressure, 4 * pressure / potential + free * strength / distance**2 / 1000
+    return np.asarray(free * (1 - 2 * a - second_order + 0.484816 * coupling**3))
+
+
+def quark_matter(potential: float, scales: Floats) -> tuple[Floats, Floats]:
+    """P in MeV/fm³, and n = dP/dμ in fm⁻³, at a baryon chemical potential in MeV."""
+    below, pressure, above = (_quark_pressure(potential + step, scales) for step in (-0.5, 0, 0.5))
+    return pressure, above - below
 
 
 @dataclass(frozen=True, eq=False)

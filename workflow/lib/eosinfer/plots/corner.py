@@ -39,14 +39,14 @@ def corner(figure: Figure, columns: Mapping[str, Floats]) -> Any:
     for name, values in columns.items():
         low, high = np.nanpercentile(values, [0.1, 99.9])
         limits[name] = low - 0.1 * (high - low), high + 0.1 * (high - low)
-    for row, column in zip(*np.tril_indices(size), strict=True):
+    for row, column in ((row, column) for row in range(size) for column in range(row + 1)):
         axes = grid[row, column] = figure.add_subplot(cells[row, column])
         x, y = names[column], names[row]
         if row == column:
             axes.hist(
                 columns[x],
                 _CELLS,
-                limits[x],
+                range=limits[x],
                 histtype="stepfilled",
                 fc=style.GREY,
                 ec="black",

@@ -35,7 +35,7 @@ def interval(bands: Record, quantity: str, share: float) -> tuple[Floats, Floats
 
 def draw_band(axes: Axes, bands: Record, quantity: str, share: float, **look: Any) -> None:
     fill = axes.fill_betweenx if quantity == "radius" else axes.fill_between
-    fill(*interval(bands, quantity, share), **({"linewidth": 0} | look))
+    fill(*interval(bands, quantity, share), linewidth=0, **look)
 
 
 def draw_edges(axes: Axes, bands: Record, quantity: str, label: str, **look: Any) -> None:

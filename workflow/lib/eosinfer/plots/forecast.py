@@ -16,7 +16,7 @@ _UNITS = {"radius_1.4": "km", "max_mass": "M$_\\odot$"}
 @style.styled()
 def draw_forecast(results: Path, outputs: list[Path]) -> None:
     table = style.read_table(results / "forecast.csv")
-    columns = list(table.columns[table.columns.get_loc("radius_error") + 1 :])  # type: ignore[operator]
+    columns = list(table.columns[table.columns.get_loc("radius_error") + 1 :])
     designs = [rows for _, rows in table.groupby(_DESIGN, sort=False, dropna=False)]
     figure = Figure((style.PAGE, 0.6 + len(designs) * (0.4 + 0.24 * table.stars.nunique())))
     for strip, rows in zip(

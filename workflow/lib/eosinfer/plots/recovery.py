@@ -3,6 +3,7 @@
 import math
 
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -23,6 +24,8 @@ def _frame(axes: Axes, table: pd.DataFrame) -> None:
     data = shown[shown.layer == "data"]
     low = min(shown.low.min(), (data.radius - data.radius_error).min())
     high = max(shown.high.max(), (data.radius + data.radius_error).max())
+    if "q025" in shown:
+        low, high = min(low, shown.q025.min()), max(high, shown.q975.max())
     radii = math.floor(2 * low - 0.3) / 2, math.ceil(2 * high + 0.3) / 2
     style.mass_radius_axes(axes, radii, (0.5, shown.mass.max() + 0.15))
 
@@ -59,7 +62,7 @@ def _draw_matter(axes: Axes, layers: dict[str, pd.DataFrame]) -> None:
 
 
 def _legend_above(figure: Figure, *sources: Axes, columns: int = 5) -> None:
-    entries = {}
+    entries: dict[str, Artist] = {}
     for axes in sources:
         handles, labels = axes.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))

@@ -64,7 +64,7 @@ def correlations(table: pd.DataFrame) -> Figure:
 def draw_error_distribution(axes: Axes, table: pd.DataFrame, **look: Any) -> None:
     column = table.columns[1]
     for index, (name, rows) in enumerate(table.groupby("pressure", sort=False)):
-        own = style.line_style(index) | {"label": style.symbol(str(name))} | look
+        own: dict[str, Any] = style.line_style(index) | {"label": style.symbol(str(name))} | look
         axes.step([0, *rows[column]], [0, *rows.share], where="post", **own)
     unit = "dex" if column == "error_dex" else "%"
     axes.set(

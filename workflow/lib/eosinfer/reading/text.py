@@ -18,6 +18,9 @@ _COMMENT_MARKS = "#%!"
 _HEAD_LINES = 2000  # the data must start within these
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([ed][+-]?\d+)?|[+-]?(nan|inf)", re.IGNORECASE)
 _WORD_WITH_UNIT = re.compile(r'"[^"]*"|[^\s\[(]+(?:\s*[\[(][^\])]*[\])])?|[\[(][^\])]*[\])]')
+_UNIT_OR_RULE = re.compile(
+    r"^[\[(]|^[-=:_ ]{3,}$|sun|sol|[☉⊙%]|ev|\b[kcf]?m(\b|\d|[²³⁻])|^pa$", re.IGNORECASE
+)
 _PLAIN_SPELLING = str.maketrans("dD,", "ee.")
 MAX_LINE_LENGTH = 100_000
 
@@ -51,6 +54,13 @@ def _tally(cells: list[str]) -> tuple[int, int]:
     """How many cells are numbers, and how many are other text."""
     numbers = sum(bool(_NUMBER.fullmatch(cell)) for cell in cells)
     return numbers, sum(map(bool, cells)) - numbers
+
+
+def _is_decoration(cells: list[str]) -> bool:
+    """Whether a row under the header holds units or a rule, and so no faulty data."""
+    words = [cell for cell in cells if cell]
+    units = sum(bool(_UNIT_OR_RULE.search(word)) for word in words)
+    return _tally(cells)[0] == 0 and 2 * units >= len(words)
 
 
 def _separator(lines: list[Line]) -> str | None:
@@ -119,12 +129,12 @@ def parse_table(text: str, source: str, aliases: Aliases) -> Table:
     first = next(like_most, numeric[0])
     header_line, labels = _header([line for line in head if line[0] < first], separator, aliases)
     if header_line in split:
-        first = next(n for n in split if n > header_line and _tally(split[n])[0])
+        first = next(n for n in split if n > header_line and not _is_decoration(split[n]))
         width = len(labels) if separator or len(labels) > width else width
         units = [split[n] for n in split if header_line < n < first and len(split[n]) == width]
         if units and len(labels) == width:
             pairs = zip(labels, units[0], strict=True)
-            labels = [f"{label} [{unit.strip('[]()')}]" for label, unit in pairs]
+            labels = [f"{label} [{unit.strip('[]()-=:_')}]" for label, unit in pairs]
 
     def data_lines() -> Iterator[Line]:
         return (line for line in _lines(text) if line[0] >= first and not _is_comment(line[1]))

@@ -1,5 +1,6 @@
 """What all settings share: they are frozen, refuse unknown keys, and name the key at fault."""
 
+import itertools
 import json
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
@@ -13,7 +14,7 @@ Mass = Annotated[float, Field(ge=0.1, le=5)]
 
 
 def rising(values: Any) -> Any:
-    if any(low >= high for low, high in zip(values, values[1:], strict=False)):
+    if any(low >= high for low, high in itertools.pairwise(values)):
         raise ValueError("the values must rise")
     return values
 

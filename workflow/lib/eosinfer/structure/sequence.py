@@ -11,7 +11,7 @@ from eosinfer.structure.tov import CENTRE, GYRATION, LOVE, MASS, RADIUS, integra
 RADIUS_TOLERANCE, MASS_TOLERANCE = 0.0015, 0.0001  # km and Msun, at resolution 1
 LOVE_TOLERANCE, GYRATION_TOLERANCE = 6e-4, 3e-4  # relative
 MAX_RADIUS = 50.0  # km; anything larger is on its way to being a white dwarf
-_LEAST_GAP = 1e-3  # in ln h; closer stars differ by little more than their own errors
+_LEAST_GAP = 1e-3  # in ln h; closer stars differ by little more than their errors
 _PASSES = 6
 
 
@@ -50,6 +50,8 @@ def _first_centres(
             count += 1
             stars[CENTRE, count - 1] = last_enthalpy = enthalpy
         elif movable:
+            if not stars[CORNER, count - 2]:
+                stars[CENTRE, count - 2] += (enthalpy - last_enthalpy) / 2
             stars[CENTRE, count - 1] = last_enthalpy = enthalpy
         last_energy = energy
         if corner:

@@ -75,13 +75,13 @@ class Stars:
         return self._at_centre(mass, DENSITY)
 
     def outline(self, points: int = 120) -> tuple[Floats, Floats]:
-        """Masses and radii to draw: closer together at a branch's ends, and NaN between branches."""
+        """Masses and radii to draw, closer together at each end, with NaN between branches."""
         share = np.sin(np.linspace(0, np.pi / 2, points)) ** 2
-        masses, radii = [], []
+        masses, radii, gap = [], [], np.array([np.nan])
         for branch in self.branches:
             mass = np.interp(share, [0, 1], [branch.min_mass, branch.max_mass])
-            masses += [mass, [np.nan]]
-            radii += [branch.radius(mass), [np.nan]]
+            masses += [mass, gap]
+            radii += [branch.radius(mass), gap]
         return np.concatenate(masses[:-1]), np.concatenate(radii[:-1])
 
 

@@ -62,9 +62,9 @@ def threshold_for(count: int) -> float:
 
 def _compare(key: str, before: Value | None, after: Value | None, threshold: float) -> Compared:
     if before is None or after is None:
-        numbers = (math.nan if each is None else each.value for each in (before, after))
+        old, new = (math.nan if each is None else each.value for each in (before, after))
         unit = next(each.unit for each in (before, after) if each is not None)
-        return Compared(key, ADDED if before is None else REMOVED, *numbers, unit=unit)  # type: ignore[misc]
+        return Compared(key, ADDED if before is None else REMOVED, old, new, unit=unit)
     if after.unit == COUNT:
         allowed = max(before.mc_error, after.mc_error)
     else:

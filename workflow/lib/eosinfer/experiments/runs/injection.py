@@ -55,7 +55,7 @@ def run_injection(series: Series, data: InjectionData, item: str) -> Record:
         seed=random,
     )
     assert isinstance(measured, GaussianStars)
-    errors = (data.stated_error_share * each for each in (data.mass_error, data.radius_error))
+    errors = data.stated_error_share * data.mass_error, data.stated_error_share * data.radius_error
     stated = GaussianStars.create(measured.masses, measured.values, *errors)
     result, extensions = _fit_until_converged(series, item, Observations([stated]))
     truth, size = describe(model, parameters), len(result.parameters)

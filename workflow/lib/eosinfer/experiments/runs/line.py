@@ -62,7 +62,9 @@ def run_line(series: Series, data: LineData, item: str) -> Record:
     values += [
         Value("mean_radius.true", true.mean(), 0.0, "km"),
         Value("mean_radius.most_likely", *best, "km"),
-        Value("mean_radius.marginal", *modes.mean(axis=0), "km"),  # the masses' noise is shared
+        Value(
+            "mean_radius.marginal", modes[:, 0].mean(), modes[:, 1].mean(), "km"
+        ),  # the masses' noise is shared
         Value("least_offset", (modes[:, 0] - true).min(), modes[:, 1].max(), "km"),
     ]
     found = quantiles_with_errors(mean_radii, np.array(_PERCENTS) / 100, effective)

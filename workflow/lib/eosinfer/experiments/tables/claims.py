@@ -1,6 +1,7 @@
 """The paper's quantitative claims, each with the range that would bear it out and our estimate."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -170,7 +171,7 @@ def _bias_claims(fits: Fits, prefix: str) -> Iterator[Claim]:
         for small in (True, False)
     ]
     text = "The bias is strongest at small radii (the largest under 12 km, less that above)"
-    ours = v.measured(halves[0].value - halves[1].value, np.hypot(*(h.mc_error for h in halves)))
+    ours = v.measured(halves[0].value - halves[1].value, math.hypot(*(h.mc_error for h in halves)))
     yield Claim("bias_small_radii", "§5", text, "> 0", v.at_least(0.0), ours, "km")
     text = "With three polytropes the marginal radius is right from 12 km up (the largest miss)"
     ours = _largest([row for row in three if row["target"] >= 12], signed=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eosinfer.arrays import Floats
+from eosinfer.arrays import Floats, Mask
 from eosinfer.experiments.tables.fits import typical
 
 REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE = "reproduced", "not reproduced", "inconclusive"
@@ -39,7 +39,7 @@ class Estimate:
         )
 
 
-def share_of(hits: Floats) -> Estimate:
+def share_of(hits: Mask) -> Estimate:
     """A share of realizations, with Wilson's intervals."""
     count, share, z = len(hits), float(np.mean(hits)), _SIGMAS
     spread = z * np.sqrt(share * (1 - share) / count + z**2 / (4 * count**2))

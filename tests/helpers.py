@@ -1,0 +1,105 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+import eosinfer
+from eosinfer.inference.importance import PriorSampler
+from eosinfer.inference.posterior import Posterior
+from eosinfer.observations.base import Candidates
+from eosinfer.settings.fit import LikelihoodSettings
+from eosinfer.structure.curves import solve_curves
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "tests" / "data"
+SLY_LIKE = [6.4, 25.2, 84.2, 265.0, 851.0]
+TWINS = [12.0, 60.0, 150.0, 300.0, 2.2, 0.9, 1.0]  # of Transition
+
+
+def posterior_of(model, observations=(), **settings):
+    return Posterior(
+        model, eosinfer.Observations(observations), eosinfer.FitSettings.parse(settings)
+    )
+
+
+def prior_draws(model, count, seed=0, **prior):
+    random = np.random.default_rng(seed)
+    return PriorSampler(posterior_of(model, prior=prior), random).draw(count, random)
+
+
+def likelihood_of(observation, model, parameters, **settings):
+    """The normalised likelihood of one EoS, with the population's p(M)."""
+    rows = model.rows(model.as_batch(parameters))
+    batch = Candidates(rows, solve_curves(rows, tides=True))
+    logs = eosinfer.Observations([observation]).log_likelihoods(
+        batch, LikelihoodSettings(**settings)
+    )
+    return np.exp(logs.sum() + observation.log_peak())
+
+
+def run(*command, cwd=None, check=True, **variables):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "workflow/lib"), "PATH": path} | variables
+    done = subprocess.run(
+        [*map(str, command)], cwd=cwd, env=environment, capture_output=True, text=True, check=False
+    )
+    assert not check or done.returncode == 0, (done.stdout + done.stderr)[-6000:]
+    return done
+
+
+def cli(*arguments, **options):
+    return run(sys.executable, "-m", "eosinfer", *arguments, **options)
+
+
+def assert_one_line_error(done, *words):
+    assert done.returncode == 2
+    assert done.stderr.startswith("error: ")
+    assert done.stderr.count("\n") == 1, done.stderr
+    assert all(word in done.stderr for word in words), done.stderr
+
+
+def copy_of_project(folder):
+    """A checkout without results, with the small configuration beside it."""
+    for name in ("workflow", "envs", "examples", "profiles"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("Snakefile", "config.yaml", ".gitignore", "tests/small.yaml"):
+        shutil.copy(ROOT / name, folder)
+    return folder
+
+
+def snakemake_command(*arguments):
+    return [sys.executable, "-m", "snakemake", *arguments, "--configfile", "small.yaml"]
+
+
+def snakemake(folder, *arguments, **options):
+    return run(*snakemake_command(*arguments), cwd=folder, **options)
+
+
+def planned_jobs(folder, *arguments, **options):
+    """How many jobs of each rule a run would start."""
+    done = snakemake(folder, "--dry-run", *arguments, **options)
+    return Counter(re.findall(r"^(?:local)?rule (\w+):", done.stdout + done.stderr, re.MULTILINE))
+
+
+def published(folder):
+    """The content of each table and figure."""
+    files = (
+        path for name in ("results", "paper_figures") for path in (folder / name).rglob("[!.]*")
+    )
+    kept = (
+        path
+        for path in files
+        if path.is_file() and not {"work", "logs"} & set(path.relative_to(folder).parts)
+    )
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in kept}
+
+
+def git(folder, *arguments):
+    return run(
+        "git", "-c", "user.name=t", "-c", "user.email=t@example.org", *arguments, cwd=folder
+    ).stdout

@@ -1,0 +1,282 @@
+"""Posteriors, maxima and evidences, against references and statistical laws."""
+
+from dataclasses import dataclass
+
+import dynesty
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import ndtr
+from scipy.stats import kstest
+
+import eosinfer
+from eosinfer.inference.convergence import assess
+from eosinfer.inference.fitting import run_fit
+from eosinfer.inference.importance import log_evidence
+from eosinfer.inference.mixture import Mixture
+from eosinfer.inference.moves import DifferentialMove, MixtureMove
+from eosinfer.inference.posterior import Posterior
+from eosinfer.inference.regions import most_probable
+from eosinfer.inference.sampler import sample
+from eosinfer.observations.gaussian import GaussianStars
+from eosinfer.observations.mass import MassAlone
+from eosinfer.observations.pressure import GaussianPressures
+from eosinfer.observations.surface import surface_from_samples
+from eosinfer.settings.fit import SamplerSettings
+from helpers import DATA, TWINS, posterior_of
+
+MOCK = eosinfer.read_observations(DATA / "mock_stars.csv")
+PRESSURES = ["P1", "P2", "P3", "P4", "P5"]
+
+
+@pytest.fixture(scope="module")
+def paper_fit():
+    return eosinfer.fit(MOCK, eosinfer.Polytropes(), preset="paper", seed=1)
+
+
+def summary_of(fit):
+    return fit.summary().set_index("key")
+
+
+def assert_same_posterior(first, second, keys):
+    first, second = summary_of(first).loc[keys], summary_of(second).loc[keys]
+    assert (abs(first.value - second.value) < 4.5 * np.hypot(first.mc_error, second.mc_error)).all()
+
+
+def test_the_reference_posterior(paper_fit):
+    summary = summary_of(paper_fit)
+    for statistic, row in pd.read_csv(DATA / "mock_stars_posterior.csv", index_col=0).iterrows():
+        found = summary.loc[[f"{name}.{statistic}" for name in PRESSURES]]
+        assert (abs(found.value - row.to_numpy()) < 4 * found.mc_error).all(), statistic
+        assert (found.mc_error < 0.03 * found.value).all()
+    assert paper_fit.convergence.autocorrelation_times >= 50
+    assert paper_fit.convergence.effective_samples >= 2000
+
+
+def test_two_seeds_reach_the_reference_maximum(paper_fit):
+    other = eosinfer.fit(MOCK, preset="paper", seed=2)
+    assert not other.samples.equals(paper_fit.samples)
+    for fit in (paper_fit, other):
+        assert fit.most_likely.log_posterior == pytest.approx(-4.08, abs=0.01)
+        assert fit.most_likely.log_posterior >= fit.samples.log_posterior.max()
+
+
+def test_one_seed_gives_one_result_and_leaves_global_state_alone(paper_fit):
+    before = np.random.get_state()[1].copy()  # noqa: NPY002
+    again = eosinfer.fit(MOCK, preset="paper", seed=1, evidence=True)
+    pd.testing.assert_frame_equal(again.samples, paper_fit.samples)
+    assert (np.random.get_state()[1] == before).all()  # noqa: NPY002
+
+
+def test_the_density_that_is_ranked_has_no_jacobian():
+    """With Gaussian pressures and no other term, it is −χ²/2, less Σ ln P for that prior."""
+    centre, error = np.array([10.0, 40, 130, 350, 800]), np.array([1.0, 3, 8, 20, 40])
+    data = eosinfer.Observations(
+        [
+            GaussianPressures(
+                ("p",), np.array([1.4, 2.2, 3.3, 4.9, 7.4]), centre - error, centre + error
+            )
+        ]
+    )
+    for shape, power in (("uniform", 0), ("log-uniform", 1)):
+        fit = eosinfer.fit(data, settings={"prior": {"shape": shape, "regularizer": "off"}})
+        pressures = fit.samples[PRESSURES].to_numpy()
+        expected = -0.5 * np.square((pressures - centre) / error).sum(1) - power * np.log(
+            pressures
+        ).sum(1)
+        assert fit.samples.log_posterior.to_numpy() == pytest.approx(expected, abs=1e-6)
+        peak = (centre + np.sqrt(centre**2 - 4 * power * error**2)) / 2
+        assert (abs(fit.most_likely[PRESSURES] - peak) < 0.03 * error).all()
+
+
+def test_the_region_is_the_densest_68_per_cent():
+    assert sorted(most_probable(np.arange(100.0))) == list(range(32, 100))
+
+
+@dataclass
+class Toy:
+    """Two Gaussian modes in normal scores, with a known integral."""
+
+    settings = eosinfer.FitSettings()
+    dimensions = 3
+
+    def log_density(self, scores):
+        first, second = (
+            np.square((scores - centre) / width).sum(1) for centre, width in ((-1, 0.2), (1, 0.1))
+        )
+        return np.logaddexp(np.log(0.25 / 0.2**3) - first / 2, np.log(0.75 / 0.1**3) - second / 2)
+
+    def log_ratio(self, scores):
+        return self.log_density(scores) + np.square(scores).sum(1) / 2
+
+
+def test_the_sampler_weighs_separate_modes():
+    chain = sample(Toy(), np.random.default_rng(0))
+    share = (chain.scores[..., 0] > 0).mean()
+    assert share == pytest.approx(
+        0.75, abs=4 * np.sqrt(0.1875 / chain.convergence.effective_samples)
+    )
+
+
+@pytest.mark.parametrize("name", ["mixture", "differential"])
+def test_each_move_keeps_a_normal_distribution(name):
+    import emcee
+
+    def density(scores):
+        return -np.square(scores).sum(1) / 2
+
+    random = np.random.default_rng(1)
+    skewed = Mixture.fit(random.normal(0.5, 1.2, (300, 2)), 2, random)
+    move = (
+        MixtureMove(density, skewed, random)
+        if name == "mixture"
+        else DifferentialMove(density, random)
+    )
+    sampler = emcee.EnsembleSampler(64, 2, density, moves=move, vectorize=True)
+    sampler.run_mcmc(random.normal(size=(64, 2)), 1500)
+    assert kstest(sampler.get_chain(thin=30).ravel(), "norm").pvalue > 0.002
+
+
+def autoregressive(memory=0.8):
+    chain = np.random.default_rng(2).normal(size=(3000, 32, 2))
+    for step in range(1, len(chain)):
+        chain[step] = memory * chain[step - 1] + np.sqrt(1 - memory**2) * chain[step]
+    return chain
+
+
+def test_the_autocorrelation_time_of_a_known_process():
+    chain = autoregressive()
+    found = assess(chain, chain[..., 0])
+    assert found.autocorrelation_time == pytest.approx(1.8 / 0.2, rel=0.1)
+    assert found.shortfall(SamplerSettings()) is None
+    assert "autocorrelation times" in assess(chain[:200], chain[:200, :, 0]).shortfall(
+        SamplerSettings()
+    )
+
+
+@pytest.mark.parametrize("fault", ["frozen", "astray", "all frozen"])
+def test_a_stuck_walker_is_not_convergence(fault):
+    chain = autoregressive()
+    chain[:, slice(None) if fault == "all frozen" else 0] *= fault == "astray"
+    chain[:, 0] += 3 * (fault == "astray")
+    assert assess(chain, chain[..., 0]).shortfall(SamplerSettings()) is not None
+
+
+def test_a_fit_that_cannot_converge_says_why():
+    with pytest.raises(eosinfer.ConvergenceError, match=r"autocorrelation times.*max_steps"):
+        eosinfer.fit(MOCK, settings={"sampler": {"max_steps": 60}})
+
+
+def test_a_star_that_no_eos_fits_is_named():
+    odd = GaussianStars.create(1.4, 20.0, 0.05, 0.8, names=["odd"])
+    (warning,) = eosinfer.fit(MOCK + eosinfer.Observations([odd])).warnings
+    assert warning.startswith("no allowed EoS fits odd")
+    with pytest.raises(eosinfer.InputError, match="no allowed EoS fits heavy"):
+        eosinfer.fit(MOCK + eosinfer.Observations([MassAlone(("heavy",), 3.9, (0.01, 0.01))]))
+
+
+def test_samples_of_gaussians_give_the_gaussians_posterior():
+    random, stars = np.random.default_rng(4), [(1.4, 12.2, 0.1, 0.6), (2.05, 11.8, 0.07, 0.9)]
+    clouds = [random.normal(star[:2], star[2:], (100_000, 2)).T for star in stars]
+    surfaces = [surface_from_samples("s", *cloud, np.ones(100_000)) for cloud in clouds]
+    fits = [
+        eosinfer.fit(eosinfer.Observations(p))
+        for p in (surfaces, [GaussianStars.create(*np.transpose(stars))])
+    ]
+    assert_same_posterior(
+        *fits, [f"{n}.q{q}" for n in ("radius_1.4", "max_mass") for q in ("05", "50", "95")]
+    )
+
+
+def test_fifty_light_stars_do_not_pull_the_maximum_mass_down():
+    stars = eosinfer.solve(eosinfer.load_eos("MPA1"))
+    data = eosinfer.mock_observations(stars, np.linspace(1.1, 1.6, 50), dither=False)
+    low, high = np.percentile(eosinfer.fit(data).samples.max_mass, [5, 95])
+    assert low < stars.max_mass < high
+    pulled = eosinfer.fit(data, settings={"likelihood": {"normalise_to_max_mass": True}})
+    assert np.percentile(pulled.samples.max_mass, 95) < 2.2
+
+
+def test_the_reference_result_for_two_pulsars(public_data, tmp_path):
+    files = [
+        public_data / "observations/nicer" / name
+        for name in ("J0030_riley2019.npz", "J0740_salmi2024.txt")
+    ]
+    entries = (f"{{type: samples, file: {file}, columns: [mass, radius]}}" for file in files)
+    (tmp_path / "o.yaml").write_text(f"observations: [{', '.join(entries)}]")
+    samples = eosinfer.fit(tmp_path / "o.yaml").samples
+    assert np.percentile(samples["radius_1.4"], [5, 50, 95]) == pytest.approx(
+        [11.88, 12.89, 13.94], abs=0.1
+    )
+    assert np.percentile(samples.max_mass, [5, 50, 95]) == pytest.approx(
+        [2.05, 2.27, 2.66], abs=0.03
+    )
+
+
+def test_an_injected_twin_star_eos_is_recovered():
+    model = eosinfer.Transition()
+    stars = eosinfer.solve(model.eos(TWINS))
+    masses = np.linspace(1.1, stars.max_mass - 0.03, 24)
+    data = eosinfer.mock_observations(stars, masses, mass_error=0.03, radius_error=0.2, seed=5)
+    fit = eosinfer.fit(data, model, settings={"prior": {"min_max_mass": 1.7}})
+    for name, true in (("onset_density", 2.2), ("energy_jump", 0.9)):
+        low, high = np.percentile(fit.samples[name], [0.5, 99.5])
+        assert low < true < high
+        assert fit.samples[name].std() < 0.7 * fit.prior_samples[name].std()
+    assert len(eosinfer.solve(fit.most_likely_eos).branches) == 2
+
+
+def test_independent_runs_agree_on_the_weights_of_modes():
+    """Nucleonic stars allow an early transition, a weak one, or one that no star reaches."""
+    posterior = Posterior(eosinfer.Transition(), MOCK, eosinfer.FitSettings())
+    results = [run_fit(posterior, seed, "samples") for seed in (1, 2, 3)]
+    shares = np.array(
+        [
+            np.histogram(r.samples["onset_density"], [1, 2, 3.3, 5])[0] / len(r.parameters)
+            for r in results
+        ]
+    )
+    assert shares.min() > 0.05
+    assert np.ptp(shares, axis=0).max() < 5 * np.sqrt(0.25 / 2000)
+
+
+class PowerLaw(eosinfer.Model):
+    bounds = {"scale": (0.5, 2.0)}  # noqa: RUF012
+
+    def pressure(self, parameters, densities):
+        return 2.363 * (1 + parameters * (densities**2.5 - 1))
+
+
+def test_the_evidence_of_an_analytic_case():
+    """P(2.2) is linear in the parameter, and the floor on it cuts the prior's range."""
+    slope, centre, error = 2.363 * (2.2**2.5 - 1), 15.0, 2.0
+    data = GaussianPressures(
+        ("p",), np.array([2.2]), np.array([centre - error]), np.array([centre + error])
+    )
+    posterior = posterior_of(
+        PowerLaw(), [data], prior={"min_max_mass": 0, "pressure_floors": [[2.2, 13.0]]}
+    )
+    low, high = 13.0, 2.363 + 2 * slope
+    expected = np.log((ndtr((high - centre) / error) - ndtr((low - centre) / error)) / (high - low))
+    random = np.random.default_rng(6)
+    value, noise = log_evidence(posterior, sample(posterior, random).mixture, random)
+    assert noise < 0.02
+    assert value == pytest.approx(expected, abs=4 * noise)
+
+
+def test_the_evidence_against_nested_sampling():
+    model = eosinfer.Polytropes([1.85, 3.7, 7.4])
+    fit = eosinfer.fit(MOCK, model, evidence=True)
+    posterior, random = Posterior(model, MOCK, fit.settings), np.random.default_rng(7)
+    sampler = dynesty.NestedSampler(
+        lambda point: max(posterior.evaluate(point[None]).in_cube[0], -1e5),
+        lambda u: u,
+        3,
+        nlive=1500,
+        rstate=random,
+        bootstrap=0,
+    )
+    sampler.run_nested(print_progress=False, dlogz=0.5)
+    volume = np.exp(posterior.without_data().evaluate(random.random((100_000, 3))).in_cube).mean()
+    expected = sampler.results.logz[-1] - np.log(volume) + MOCK.parts[0].log_peak()
+    assert fit.log_evidence[0] == pytest.approx(expected, abs=0.2)

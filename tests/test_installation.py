@@ -1,0 +1,67 @@
+"""The study from an installed package, and in conda."""
+
+import os
+import shutil
+import sys
+
+import pandas as pd
+import pytest
+
+from helpers import ROOT, cli, copy_of_project, run, snakemake
+
+pytestmark = pytest.mark.slow
+SMALL = (ROOT / "tests/small.yaml").read_text() + "fits_per_job: 5\n"
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_the_study_runs_in_an_empty_folder(source, tmp_path):
+    """The wheel goes into this Python, and the git URL into EOSINFER_OTHER_PYTHON, if set."""
+    python = (
+        sys.executable
+        if source == "wheel"
+        else os.environ.get("EOSINFER_OTHER_PYTHON", sys.executable)
+    )
+    package = f"git+{ROOT.as_uri()}"
+    if source == "wheel":
+        run("uv", "build", "--wheel", "--out-dir", tmp_path, ROOT)
+        package = next(tmp_path.glob("*.whl"))
+    run("uv", "venv", "--python", python, tmp_path / "env")
+    pins = ("--constraint", ROOT / "envs/requirements.txt")
+    run(
+        "uv",
+        "pip",
+        "install",
+        "--python",
+        tmp_path / "env/bin/python",
+        *pins,
+        package,
+        PYTHONPATH="",
+    )
+    (folder := tmp_path / "empty").mkdir()
+    (folder / "config.yaml").write_text(SMALL)
+    run(
+        tmp_path / "env/bin/eosinfer",
+        "study",
+        "--cores",
+        2,
+        "all",
+        "observed",
+        cwd=folder,
+        PYTHONPATH="",
+        PATH=os.defpath,
+    )
+    assert (folder / "paper_figures/figure8.pdf").exists()
+    assert len(pd.read_csv(folder / "results/convergence.csv")) == 11
+    assert pd.read_csv(folder / "results/observed/comparison.csv")["radius_1.4.q50"][
+        0
+    ] == pytest.approx(11.8, abs=0.1)
+
+
+@pytest.mark.skipif(not shutil.which("conda"), reason="needs conda")
+def test_the_study_in_conda_agrees_with_the_one_in_pip(tmp_path):
+    project = copy_of_project(tmp_path)
+    options = ("--cores", 2, "--config", "fits_per_job=5")
+    snakemake(project, "--sdm", "conda", *options)
+    shutil.copytree(project / "results", tmp_path / "conda")
+    snakemake(project, "results/summary.csv", *options)
+    assert "numba" in cli("diff", tmp_path / "conda", project / "results").stdout

@@ -1,0 +1,65 @@
+"""The rules that turn fits into verdicts, and the calibration's power."""
+
+import numpy as np
+import pytest
+import yaml
+from scipy.stats import binomtest
+
+from eosinfer.experiments import plan
+from eosinfer.experiments.runs.batch import run_item
+from eosinfer.experiments.tables import verdicts
+from eosinfer.experiments.tables.uniformity import RankTest
+from eosinfer.inference.statistics import mode_with_error, quantiles_with_errors
+from eosinfer.settings.study import StudySettings
+from helpers import ROOT
+
+
+@pytest.mark.parametrize(
+    ("hits", "verdict"), [(32, "reproduced"), (27, "inconclusive"), (22, "not reproduced")]
+)
+def test_the_verdict_on_a_share(hits, verdict):
+    estimate = verdicts.share_of(np.arange(32) < hits)
+    assert estimate.verdict(verdicts.share_at_least(0.95)) == verdict
+    assert estimate.edges[[0, 3]] == pytest.approx(
+        binomtest(hits, 32).proportion_ci(method="wilson"), abs=1e-4
+    )
+
+
+def test_too_little_evidence_is_inconclusive():
+    assert verdicts.NOT_RUN.verdict(verdicts.about(1)) == "inconclusive"
+    assert (
+        verdicts.one_draw(np.array([1.0]), np.array([0.0])).verdict(verdicts.about(1))
+        == "inconclusive"
+    )
+
+
+def test_monte_carlo_errors_match_the_scatter_between_runs():
+    random = np.random.default_rng(0)
+    runs = random.gamma(4, size=(150, 3000))
+    values, errors = np.transpose(
+        [quantiles_with_errors(run, np.array([0.05, 0.5]), 3000) for run in runs], (1, 0, 2)
+    )
+    assert errors.mean(0) == pytest.approx(values.std(0), rel=0.2)
+    modes, errors = np.transpose([mode_with_error(run, 3000, random) for run in runs])
+    assert errors.mean() == pytest.approx(modes.std(), rel=0.3)
+    assert modes.mean() == pytest.approx(3, abs=0.12)
+
+
+def test_the_rank_test_has_its_stated_size():
+    test, random = RankTest(200, 100), np.random.default_rng(1)
+    ranks = random.integers(100, size=(2000, 200))
+    low, high = test.band(0.1)
+    cumulative = (ranks[:, :, None] <= np.arange(99)).mean(axis=1)
+    assert np.mean([test.p_value(each) < 0.1 for each in ranks]) == pytest.approx(0.1, abs=0.025)
+    assert ((cumulative < low) | (cumulative > high)).any(axis=1).mean() == pytest.approx(
+        0.1, abs=0.025
+    )
+
+
+@pytest.mark.parametrize(("case", "passes"), [("marginal", True), ("dropped-jacobian", False)])
+def test_a_short_calibration(case, passes):
+    study = StudySettings.parse(yaml.safe_load((ROOT / "config.yaml").read_text()))
+    series = next(each for each, _ in plan.calibration(study) if each.name == f"calibration/{case}")
+    ranks = np.array([list(run_item(series, str(item))["ranks"].values()) for item in range(80)])
+    test = RankTest(80, 100)
+    assert (min(test.p_value(column) for column in ranks.T) > 0.01 / 7) == passes

@@ -1,0 +1,60 @@
+"""The targets beyond the paper, on a small configuration, and the report."""
+
+import base64
+
+import pandas as pd
+import pytest
+
+from helpers import ROOT, cli
+
+TARGETS = ("sensitivity", "calibration", "radius_bias", "forecast", "observed", "models")
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """An empty folder with a config.yaml of its own, as `eosinfer study` is used."""
+    folder = tmp_path_factory.mktemp("targets")
+    config = (ROOT / "tests/small.yaml").read_text()
+    own = "fits_per_job: 20\nobserved: {own: {file: stars.csv, fit: {model: {name: spectral}}}}\n"
+    (folder / "config.yaml").write_text(config + own)
+    (folder / "stars.csv").write_text("mass,radius,mass_error,radius_error\n1.4,12,0.1,0.5\n")
+    cli("study", "--cores", 2, "all", *TARGETS, cwd=folder)
+    return folder
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_each_target_has_a_summary_and_figures(target, folder):
+    summary = pd.read_csv(folder / "results" / target / "summary.csv")
+    assert list(summary) == ["key", "value", "mc_error", "unit"]
+    assert (summary.mc_error > 0).sum() > 5
+    assert list((folder / "results" / target).rglob("*.png"))
+
+
+def test_a_variant_needs_only_the_config(folder):
+    claims = pd.read_csv(folder / "results/sensitivity/claims.csv")
+    assert list(claims.variant.unique()) == ["default", "mine"]
+    assert list(claims.verdict[claims.variant == "default"]) == list(
+        pd.read_csv(folder / "results/claims.csv").verdict
+    )
+
+
+def test_the_coverage_table(folder):
+    coverage = pd.read_csv(folder / "results/calibration/coverage.csv")
+    assert list(coverage) == ["likelihood", "quantity", "level", "coverage", "injections"]
+    assert (len(coverage), set(coverage.injections)) == (14, {6})
+
+
+def test_the_report_holds_figures_claims_and_convergence(folder):
+    cli("study", "--report", "report.html", cwd=folder)
+    page = (folder / "report.html").read_text()
+    assert all(words in page for words in ("P2 is within 15%", "paper/mock/2", "Red diamonds"))
+    assert (
+        base64.b64encode((folder / "paper_figures/figure8.png").read_bytes())[:3000].decode()
+        in page
+    )
+
+
+def test_a_change_to_the_data_refits_only_them(folder):
+    (folder / "stars.csv").write_text("mass,radius,mass_error,radius_error\n1.4,13,0.1,0.5\n")
+    done = cli("study", "--dry-run", "all", *TARGETS, cwd=folder)
+    assert (done.stdout + done.stderr).count("rule fit:") == 1
