@@ -1,4 +1,4 @@
-"""The study of Raithel, Özel & Psaltis 2017, and what we add to it. See README.md."""
+# The study of Raithel, Özel & Psaltis 2017, and what we add to it. See README.md.
 
 import sys
 from pathlib import Path

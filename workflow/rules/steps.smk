@@ -55,8 +55,8 @@ for target, groups in FIGURES.items():
             params:
                 python=PYTHON,
                 script=SCRIPTS / "draw.py",
-                target=target,
+                function=f"draw_{target}",
                 stamp=figures.stamp,
             shell:
-                "{params.python} {params.script:q} {params.target} {params.stamp}"
+                "{params.python} {params.script:q} {params.function} {params.stamp}"
                 " {input.summary:q} {output:q} >{log:q} 2>&1"

@@ -39,7 +39,7 @@ def corner(figure: Figure, columns: Mapping[str, Floats]) -> Any:
     for name, values in columns.items():
         low, high = np.nanpercentile(values, [0.1, 99.9])
         limits[name] = low - 0.1 * (high - low), high + 0.1 * (high - low)
-    for row, column in ((row, column) for row in range(size) for column in range(row + 1)):
+    for row, column in ((i, j) for i in range(size) for j in range(i + 1)):
         axes = grid[row, column] = figure.add_subplot(cells[row, column])
         x, y = names[column], names[row]
         if row == column:

@@ -19,7 +19,7 @@ _PASSES = 6
 def _first_centres(
     rows: Floats, row_count: int, lowest_centre: float, resolution: float, stars: Floats
 ) -> int:
-    """Put stars on rows and between them, in rising order, and mark the corners. Returns their number."""
+    """Put stars on and between rows, in rising order, and mark corners. Returns their number."""
     count, last_enthalpy, last_energy, was_steep = 0, 0.0, 0.0, False
     spacing = 0.15 / resolution
     for row in range(1, row_count):
