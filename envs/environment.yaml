@@ -2,7 +2,7 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.13
+  - python=3.11
   - charset-normalizer=3
   - emcee=3.1.6
   - h5py=3.16.0

@@ -73,7 +73,7 @@ def assert_finishes_only_what_is_missing(folder, local_run):
 def test_a_killed_cluster_job_is_retried_with_more_and_the_results_are_the_local_ones(
     profile, prefix, project, local_run
 ):
-    resources = ("--default-resources", f"{prefix}account=any", f"{prefix}partition=main")
+    resources = ("--default-resources", f"{prefix}account=lab", f"{prefix}partition=main")
     process = start(
         project,
         "--profile",

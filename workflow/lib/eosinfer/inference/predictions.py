@@ -26,7 +26,7 @@ def available_threads() -> int:
 
 def _in_batches(work: Callable[[slice], None], count: int, threads: int) -> None:
     # Threads meet at the GIL once per call, so they take more at a time.
-    size = 2 * BATCH_SIZE if threads == 1 else 8 * BATCH_SIZE
+    size = 2 * BATCH_SIZE if threads == 1 else 4 * BATCH_SIZE
     batches = [slice(start, start + size) for start in range(0, count, size)]
     if threads == 1 or len(batches) < 2:
         for batch in batches:

@@ -1,0 +1,164 @@
+"""Each feature through Python and the command line, cold and warm, small and large."""
+
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+import eosinfer
+from eosinfer.inference.fitting import run_fit
+from eosinfer.inference.posterior import Posterior
+from eosinfer.observations.merger import component_masses
+from eosinfer.settings.fit import preset_settings
+from timing import ROOT, best_of, duration, prior_draws, python, ratio
+
+Row = tuple[str, float, str]
+MODELS = (eosinfer.Polytropes(), eosinfer.SoundSpeed(), eosinfer.Spectral(), eosinfer.Transition())
+ENTRIES = {
+    "samples": "{type: samples, file: samples.txt, columns: [mass, radius]}",
+    "grid": "{type: grid, file: grid.txt, columns: [mass, radius, density]}",
+    "merger": "{type: merger, file: merger.txt, columns: [mass_1, mass_2, lambda_1, lambda_2]}",
+    "mass": "{type: mass, mass: 2.01, mass_error: 0.04}",
+    "inertia": "{type: inertia, mass: 1.338, moment_of_inertia: 1.4, moment_of_inertia_error: 0.14}",
+    "pressure": "{type: pressure, density: 2, pressure: 20, pressure_error: 5}",
+    "pqcd": "{type: pqcd}",
+}
+
+
+def write_inputs(folder: Path) -> None:
+    """Mock files of the sizes that are published."""
+    random, sly = np.random.default_rng(2718), eosinfer.load_eos("SLY")
+    for name, count in (("samples.txt", 20_000), ("large.txt", 2_000_000)):
+        np.savetxt(folder / name, random.normal([1.5, 12], [0.12, 0.9], (count, 2)), fmt="%.6f")
+    masses, radii = (
+        each.ravel() for each in np.meshgrid(np.linspace(0.5, 2.5, 100), np.linspace(6, 16, 100))
+    )
+    density = np.exp(-(((masses - 1.6) / 0.3) ** 2) - ((radii - 12) / 1.2) ** 2)
+    np.savetxt(folder / "grid.txt", np.column_stack([masses, radii, density]))
+    pair = component_masses(1.186, random.uniform(0.7, 1, 8000))
+    np.savetxt(
+        folder / "merger.txt", np.column_stack([*pair, *random.gamma(1.5, [200, 350], (8000, 2)).T])
+    )
+    for rows in (100, 10_000):
+        densities = np.geomspace([1e-9, 0.1], [0.099, 9], rows // 2).T.ravel()
+        table = np.column_stack([sly.pressure(densities), sly.energy_density(densities)])
+        np.savetxt(
+            folder / f"eos{rows}.csv",
+            table,
+            delimiter=",",
+            header="pressure,energy_density",
+            comments="",
+        )
+    mixed = [ENTRIES["samples"]] * 4 + [ENTRIES["merger"]]
+    large = [ENTRIES["samples"].replace("samples.txt", "large.txt")]
+    for name, entries in (
+        {k: [v] for k, v in ENTRIES.items()} | {"mixed": mixed, "large": large}
+    ).items():
+        (folder / f"{name}.yaml").write_text(f"observations: [{', '.join(entries)}]")
+
+
+def solver_rows(folder: Path) -> Iterator[Row]:
+    model = MODELS[0]
+    draws = prior_draws(model, 20_000)
+    yield "`solve`, one EoS", best_of(lambda: eosinfer.solve(model.eos(draws[0])).radius(1.4)), ""
+    for rows in (100, 10_000):
+        seconds = best_of(
+            lambda rows=rows: eosinfer.solve(eosinfer.load_eos(folder / f"eos{rows}.csv"))
+        )
+        yield f"`load_eos` and `solve`, {rows:,} rows", seconds, ""
+    yield "`predict`, one curve", best_of(lambda: model.predict(draws[:1])), ""
+    million = np.tile(draws, (50, 1))
+    one, two = (best_of(lambda n=n: model.predict(million, threads=n), 2) for n in (1, 2))
+    yield "`predict`, a million curves, one core", one, ""
+    yield "`predict`, a million curves, two cores", two, f"{one / two:.2f} times as fast"
+    for quantity, label in (("radius", ""), ("tidal_deformability", " with tides")):
+        times = []
+        for each in MODELS:
+            own = prior_draws(each, 20_000)
+            times.append(
+                best_of(lambda m=each, p=own, q=quantity: m.predict(p, [1.4], [q], threads=1), 3)
+                / len(own)
+            )
+            yield (
+                f"`predict`, {each.name}{label}, per curve",
+                times[-1],
+                f"{times[-1] / times[0]:.1f} times the polytropes",
+            )
+
+
+def sampling(title: str, posterior: Posterior, seeds: int = 3) -> Row:
+    run_fit(posterior, 99, "samples")
+    start = time.perf_counter()
+    samples = sum(
+        run_fit(posterior, seed, "samples").convergence.effective_samples for seed in range(seeds)
+    )
+    seconds = time.perf_counter() - start
+    return f"Sampling, {title}", seconds / seeds, f"{ratio(samples / seconds)} effective samples/s"
+
+
+def fit_rows(folder: Path) -> Iterator[Row]:
+    default, mock = (
+        eosinfer.FitSettings(),
+        eosinfer.read_observations(ROOT / "tests/data/mock_stars.csv"),
+    )
+    yield sampling("the paper's 15 stars", Posterior(MODELS[0], mock, preset_settings("paper")), 10)
+    for model in MODELS:
+        yield sampling(f"15 stars, {model.name}", Posterior(model, mock, default))
+    stars = eosinfer.solve(eosinfer.load_eos("AP3"))
+    for count in (15, 150, 1500):
+        data = eosinfer.mock_observations(stars, np.linspace(1.1, 2.1, count), seed=count)
+        yield sampling(f"{count:,} stars of AP3", Posterior(MODELS[0], data, default), 2)
+    for kind in ENTRIES:
+        data = eosinfer.read_observations(folder / f"{kind}.yaml")
+        yield sampling(f"one `{kind}` entry", Posterior(MODELS[0], data, default))
+    yield "`fit`, 15 stars", best_of(lambda: eosinfer.fit(mock), 2), "with optimum, prior and bands"
+    yield (
+        "`fit`, 15 stars, with evidence",
+        best_of(lambda: eosinfer.fit(mock, evidence=True), 2),
+        "",
+    )
+    for name, size in (("samples", "20,000"), ("large", "2,000,000")):
+        seconds = best_of(lambda name=name: eosinfer.read_observations(folder / f"{name}.yaml"), 1)
+        yield f"`read_observations`, {size} samples", seconds, ""
+
+
+def command_rows(folder: Path) -> Iterator[Row]:
+    shutil.copytree(
+        ROOT / "results", folder / "results", ignore=shutil.ignore_patterns("work", "logs")
+    )
+    shutil.copy(ROOT / "tests/data/mock_stars.csv", folder)
+    saved = "--out fit --overwrite"
+    for label, command in (
+        ("", "--help"),
+        (", all targets", "diff results results"),
+        (", cold", "curve SLY"),
+        ("", "curve SLY"),
+        ("", "curve eos10000.csv"),
+        (", cold but for `curve`", f"fit mock_stars.csv {saved}"),
+        ("", f"fit mock_stars.csv {saved}"),
+        ("", f"fit mock_stars.csv --no-plots {saved}"),
+        (", 4 sets of samples and a merger, first use", f"fit mixed.yaml {saved}"),
+        (", 4 sets of samples and a merger", f"fit mixed.yaml {saved}"),
+        (", 2,000,000 samples", f"fit large.yaml {saved}"),
+        ("", "compare fit --catalogue mixed.yaml"),
+    ):
+        run = python(
+            "-m", "eosinfer", *command.split(), cwd=folder, NUMBA_CACHE_DIR=str(folder / "cache")
+        )
+        yield (
+            f"`eosinfer {command.removesuffix(saved).strip()}`{label}",
+            run.seconds,
+            f"{run.megabytes:.0f} MB",
+        )
+    yield "`import eosinfer`, with Python's start", python("-c", "import eosinfer").seconds, ""
+
+
+def measure(unit: float) -> list[list[str]]:
+    with tempfile.TemporaryDirectory() as scratch:
+        write_inputs(folder := Path(scratch))
+        rows = [*solver_rows(folder), *fit_rows(folder), *command_rows(folder)]
+    cells = ([name, duration(seconds), ratio(seconds / unit), note] for name, seconds, note in rows)
+    return [["Feature", "Time", "LAL curves", "Note"], *cells]

@@ -1,0 +1,76 @@
+"""Clocks, and the unit that makes times comparable between machines."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+import eosinfer
+from eosinfer.inference.importance import PriorSampler
+from eosinfer.inference.posterior import Posterior
+
+ROOT = Path(__file__).parents[1]
+# A child's peak memory starts from its parent's, so a small process stands between.
+_WITH_PEAK_MEMORY = (
+    "import resource, subprocess, sys; "
+    "code = subprocess.run(sys.argv[1:], stdout=sys.stderr).returncode; "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss); sys.exit(code)"
+)
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    """Of the largest process."""
+
+
+def best_of(work: Callable[[], object], repeats: int = 5) -> float:
+    """Seconds, after one call that warms the caches."""
+    work()
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def python(*arguments: object, cwd: Path | None = None, **variables: str) -> Run:
+    command = [sys.executable, "-c", _WITH_PEAK_MEMORY, sys.executable, *map(str, arguments)]
+    start = time.perf_counter()
+    done = subprocess.run(
+        command, cwd=cwd, env=os.environ | variables, capture_output=True, text=True
+    )
+    if done.returncode:
+        sys.exit(f"{arguments} failed:\n{done.stderr[-3000:]}")
+    return Run(time.perf_counter() - start, int(done.stdout) / 1024)
+
+
+def lal_curve() -> float:
+    """Seconds for 30 stars of SLy from LALSimulation, at its default tolerance."""
+    import lalsimulation
+
+    eos, pressures = lalsimulation.SimNeutronStarEOSByName("SLY"), np.geomspace(2e33, 1.3e35, 30)
+    return best_of(
+        lambda: [lalsimulation.SimNeutronStarTOVODEIntegrate(p, eos) for p in pressures], 20
+    )
+
+
+def prior_draws(model: eosinfer.Model, count: int) -> np.ndarray:
+    random = np.random.default_rng(314)
+    prior = Posterior(model, eosinfer.Observations([]), eosinfer.FitSettings())
+    return PriorSampler(prior, random).draw(count, random)
+
+
+def duration(seconds: float) -> str:
+    scale, unit = next(each for each in ((1, "s"), (1e-3, "ms"), (0, "µs")) if seconds >= each[0])
+    return f"{seconds / (scale or 1e-6):.3g} {unit}"
+
+
+def ratio(value: float) -> str:
+    return f"{float(f'{value:.3g}'):,.0f}" if value >= 100 else f"{value:.2g}"
