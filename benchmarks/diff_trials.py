@@ -1,4 +1,4 @@
-"""Does `eosinfer diff` pass other sampler seeds, and catch real changes? Runs in a clone of HEAD."""
+"""Does `eosinfer diff` pass other sampler seeds, and catch real changes? Uses a clone of HEAD."""
 
 import json
 import subprocess

@@ -22,7 +22,7 @@ ENTRIES = {
     "grid": "{type: grid, file: grid.txt, columns: [mass, radius, density]}",
     "merger": "{type: merger, file: merger.txt, columns: [mass_1, mass_2, lambda_1, lambda_2]}",
     "mass": "{type: mass, mass: 2.01, mass_error: 0.04}",
-    "inertia": "{type: inertia, mass: 1.338, moment_of_inertia: 1.4, moment_of_inertia_error: 0.14}",
+    "inertia": "{type: inertia, mass: 1.338, moment_of_inertia: 1.4, moment_of_inertia_error: .1}",
     "pressure": "{type: pressure, density: 2, pressure: 20, pressure_error: 5}",
     "pqcd": "{type: pqcd}",
 }

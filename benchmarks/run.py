@@ -29,7 +29,8 @@ def main() -> None:
         unit = lal_curve()
         header, *rows = pkgutil.resolve_name(SECTIONS[name])(unit)
         table = tabulate(rows, header, "github", disable_numparse=True)
-        block = f"<!-- {name} -->\n{table}\n\nIn this run a LAL curve took {duration(unit)}.\n<!-- end -->"
+        footer = f"In this run a LAL curve took {duration(unit)}."
+        block = f"<!-- {name} -->\n\n{table}\n\n{footer}\n\n<!-- end -->"
         print(block, flush=True)
         text = re.sub(
             rf"<!-- {name} -->.*?<!-- end -->",

@@ -91,8 +91,9 @@ def test_repairs_are_made_and_reported(tmp_path):
     assert ["pressure falls" in eos.repairs[0], "SLY crust" in eos.repairs[1]] == [True, True]
 
 
-def test_a_bag_model_from_zero_pressure_stays_bare(tmp_path):
-    pressures = np.linspace(0, 1200, 60)
+@pytest.mark.parametrize("first", [0, 1, 5])
+def test_a_bag_model_stays_bare(first, tmp_path):
+    pressures = np.linspace(first, 1200, 60)
     (tmp_path / "t").write_text(
         text(pressures, 3 * pressures + 224, head="P[MeV/fm3] e[MeV/fm3]\n")
     )
@@ -114,6 +115,7 @@ def test_notes_say_where_a_table_is_acausal_or_ends():
     ("content", "words"),
     [
         (text(E, P), "--columns"),
+        (text(E * 2.886e-6, P * 2.886e-6, head="e p\n"), "1/km2; or .* 1/Msun2"),
         (text(N, P, head="density pressure\n"), "--columns"),
         (text(P, E, head="energy_density pressure\n"), "--units"),
         (text(P * 1e7, E, head="pressure energy_density\n"), "--units"),

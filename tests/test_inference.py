@@ -21,7 +21,7 @@ from eosinfer.inference.sampler import sample
 from eosinfer.observations.gaussian import GaussianStars
 from eosinfer.observations.mass import MassAlone
 from eosinfer.observations.pressure import GaussianPressures
-from eosinfer.observations.surface import surface_from_samples
+from eosinfer.observations.surface import Surface, surface_from_samples
 from eosinfer.settings.fit import SamplerSettings
 from helpers import DATA, TWINS, posterior_of
 
@@ -173,6 +173,29 @@ def test_a_star_that_no_eos_fits_is_named():
     assert warning.startswith("no allowed EoS fits odd")
     with pytest.raises(eosinfer.InputError, match="no allowed EoS fits heavy"):
         eosinfer.fit(MOCK + eosinfer.Observations([MassAlone(("heavy",), 3.9, (0.01, 0.01))]))
+
+
+def test_a_grid_whose_edge_shapes_the_result_is_named():
+    rising = np.tile(np.geomspace(1e-3, 1, 50), (50, 1))
+    short, wide = (
+        Surface(("cut",), rising, np.array([1.0, low]), np.array([0.02, 0.1])) for low in (6.0, 9.0)
+    )
+    assert (
+        "radii that cut covers" in eosinfer.fit(MOCK + eosinfer.Observations([short])).warnings[0]
+    )
+    assert eosinfer.fit(MOCK + eosinfer.Observations([wide])).warnings == []
+
+
+def test_samples_go_only_into_their_own_model(paper_fit):
+    assert paper_fit.predict()["radius_1.4"].to_numpy() == pytest.approx(
+        paper_fit.samples["radius_1.4"], abs=0.003
+    )
+    for model, samples in (
+        (eosinfer.Polytropes(segments=5), paper_fit.samples),
+        (eosinfer.Polytropes(segments=3), dict(paper_fit.samples)),
+    ):
+        with pytest.raises(eosinfer.InputError, match="another model"):
+            model.predict(samples)
 
 
 def test_samples_of_gaussians_give_the_gaussians_posterior():

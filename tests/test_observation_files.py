@@ -41,6 +41,8 @@ def read(tmp_path, content, name="stars.csv"):
         "# a comment\n#" + CLEAN + "# 1.9,10,0.1,0.1\n",
         CLEAN.replace("\nPSR", "\n,Msun,km,Msun,km\nPSR"),
         CLEAN.replace("\n", ",\n"),
+        CLEAN.replace(",", " "),
+        CLEAN.replace("\nPSR", "\n-,-,-,-,-\nPSR").replace(",", " | "),
         CLEAN.replace("1.4", '"1,4"')
         .replace("12.1,0.1,0.5", '"12,1","0,1","0,5"')
         .replace("2.01,11.5,0.04", '"2,01","11,5","0,04"'),
@@ -59,6 +61,9 @@ def test_a_table_as_people_save_it(content, tmp_path):
         (CLEAN.replace("12.1", "NaN"), "line 2: radius is 'NaN'"),
         (CLEAN.replace("12.1", ""), "line 2: radius is empty"),
         (CLEAN.replace("1.4,12.1,0.1,0.5", "?,?,?,?"), "line 2: mass is"),
+        ("mass,radius,mass_error,radius_error\n#N/A,12,.1,.5\n2,11,.1,.5\n", "line 2: mass is"),
+        (CLEAN.replace("radius_error", "radius_error (2 sigma)"), "give 1σ"),
+        (CLEAN.replace("name", "corelation"), "cannot tell"),
         (CLEAN.replace("0.04", "0"), "line 3: mass_error is 0"),
         (CLEAN.replace("0.5", "-0.5"), "line 2: radius_error is -0.5"),
         (CLEAN.replace("12.1", "12100").replace("11.5", "11500"), "line 2: .* metres"),
@@ -142,6 +147,32 @@ def test_a_column_divides_the_prior_out(tmp_path):
     assert first.values == pytest.approx(second.values)
 
 
+def test_weights_under_other_names_are_not_lost(tmp_path):
+    for name, column in (("weight", RADIUS), ("logwt", np.log(RADIUS))):
+        np.savetxt(tmp_path / name, np.column_stack([SAMPLES, column]), header=f"M R {name}")
+    (first,), (second,) = samples_in(tmp_path, "weight", ""), samples_in(tmp_path, "logwt")
+    assert first.values == pytest.approx(second.values)
+
+
+def test_a_merger_takes_the_source_frame(tmp_path):
+    masses, lambdas = (
+        np.column_stack([MASS + 0.4, MASS[::-1]]),
+        np.column_stack([RADIUS, RADIUS[::-1]]),
+    )
+    header = "mass_1 mass_2 mass_1_source mass_2_source lambda_1 lambda_2"
+    np.savetxt(tmp_path / "gw", np.hstack([1.1 * masses, masses, 30 * lambdas]), header=header)
+    (merger,) = read(tmp_path, "- {type: merger, file: gw}", "o.yaml")
+    assert merger.chirp_mass == pytest.approx((1.8 * 1.4) ** 0.6 / 3.2**0.2, rel=0.01)
+
+
+def test_a_band_takes_its_units_from_its_header(tmp_path):
+    (tmp_path / "b").write_text(
+        "n [fm^-3],low [GeV/fm^3],high [GeV/fm^3]\n.32,.01,.03\n1.1,.3,.9\n"
+    )
+    (band,) = read(tmp_path, "- {type: pressure_band, file: b}", "o.yaml")
+    assert [*band.densities, *band.lows] == pytest.approx([1.9674, 6.763, 10, 300], rel=1e-3)
+
+
 class Trap:
     def __reduce__(self):
         return pytest.fail, ("a pickle was loaded",)
@@ -163,6 +194,12 @@ def test_a_pickled_array_is_never_loaded(tmp_path):
         ("{type: mass, mass: 2, mass_error: 0}", "mass_error.*greater than 0"),
         ("{type: mass, mass: .nan, mass_error: 1}", "mass.*finite"),
         ("{mass: 12, radius: 1.4, mass_error: 1, radius_error: 0.1}", "swapped"),
+        ("{type: mass, mass: 2, mass: 0.1}", "mass is given twice"),
+        ("{type: pressure, density: 2, pressure: 3e34, pressure_error: 1e34}", "MeV"),
+        (
+            "{type: pressure, density: [0.3, 1.1], pressure: [20, 600], pressure_error: [9, 99]}",
+            "fm",
+        ),
         ("{type: comet}", "type must be one of"),
         ("{type: samples, file: absent.txt}", "absent.txt: cannot be read"),
         ("{type: samples, file: s.txt}", "columns: .mass, radius."),

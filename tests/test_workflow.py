@@ -64,7 +64,7 @@ def test_more_realizations_run_only_the_new_fits(project):
 
 def test_a_setting_reruns_what_depends_on_it(project):
     snakemake(project, "--cores", 2)  # a dry run with other settings leaves the tables due
-    assert planned_jobs(project, "--config", "forecast={realizations: 3}") == {}
+    assert planned_jobs(project, "--config", "sensitivity={mine: null}") == {}
     assert planned_jobs(project, "--config", "curvature={tables: [SLY]}") == DRAWING | {
         "paper_tables": 1
     }

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from eosinfer.api.fits import Fit
+from eosinfer.api.fits import Fit, PathLike
 from eosinfer.inference.comparison import rank_tables, side_by_side
 from eosinfer.observations.base import Observations
+from eosinfer.observations.files import read_observations
 from eosinfer.settings.fit import preset_settings
 
 
@@ -15,6 +16,8 @@ def compare(fits: Mapping[str, Fit]) -> pd.DataFrame:
     return pd.DataFrame(side_by_side({name: each.result for name, each in fits.items()}))
 
 
-def rank_catalogue(observations: Observations, preset: str = "default") -> pd.DataFrame:
+def rank_catalogue(observations: Observations | PathLike, preset: str = "default") -> pd.DataFrame:
     """The catalogue's tables in order of their likelihood."""
-    return pd.DataFrame(rank_tables(observations, preset_settings(preset).likelihood))
+    return pd.DataFrame(
+        rank_tables(read_observations(observations), preset_settings(preset).likelihood)
+    )

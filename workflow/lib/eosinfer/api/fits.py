@@ -55,7 +55,9 @@ class Fit:
         """A row per draw: the parameters, max_mass, radius_1.4, …, and log_posterior."""
         import pandas as pd
 
-        return pd.DataFrame(self.result.samples)
+        table = pd.DataFrame(self.result.samples)
+        table.attrs["model"] = self.settings.model.canonical()
+        return table
 
     @functools.cached_property
     def prior_samples(self) -> "pd.DataFrame":
@@ -93,6 +95,12 @@ class Fit:
     def warnings(self) -> list[str]:
         """The observations that the model does not fit."""
         return self.result.warnings()
+
+    def predict(self, *arguments: Any, **options: Any) -> "pd.DataFrame":
+        """The model's `predict` for each sample: predict(masses, quantities, densities=…)."""
+        from eosinfer.api.models import public_model
+
+        return public_model(self.settings.model).predict(self.samples, *arguments, **options)
 
     def summary(self) -> "pd.DataFrame":
         """The rows of summary.csv: key, value, mc_error and unit."""
@@ -145,7 +153,7 @@ class Fit:
 
 
 def fit(
-    observations: Observations | PathLike,
+    observations: "Observations | PathLike | pd.DataFrame",
     model: Model | str | None = None,
     *,
     preset: str = "default",
@@ -162,8 +170,7 @@ def fit(
     from eosinfer.inference.fitting import run_fit
     from eosinfer.inference.posterior import Posterior
 
-    if not isinstance(observations, Observations):
-        observations = read_observations(observations)
+    observations = read_observations(observations)
     changes = (
         settings.model_dump(exclude_unset=True) if isinstance(settings, FitSettings) else settings
     )

@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eosinfer.eos import model, polytropes, sound_speed, spectral, transition
+from eosinfer.errors import InputError
 from eosinfer.inference.predictions import available_threads, predict_table
+from eosinfer.settings.fit import ModelSettings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,6 +44,16 @@ class Model(model.Model):
         )
         index = parameters.index if isinstance(parameters, pd.DataFrame) else None
         return pd.DataFrame(table, columns=names, index=index, copy=False)
+
+
+def public_model(settings: ModelSettings) -> Model:
+    """The built-in model that these settings describe."""
+    options = settings.plain()
+    name = options.pop("name")
+    for kind in (Polytropes, SoundSpeed, Spectral, Transition):
+        if kind.name == name:
+            return kind(**options)
+    raise InputError(f"the model {name!r} is not built in; call its own predict with fit.samples")
 
 
 class Polytropes(polytropes.Polytropes, Model):

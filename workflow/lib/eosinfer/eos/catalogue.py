@@ -22,7 +22,7 @@ def _from_catalogue(name: str) -> Eos:
     with np.load(CATALOGUE_FILE) as catalogue:
         check_version(int(catalogue[VERSION_KEY]), CATALOGUE_FILE)
         pressures, energies = catalogue[name] * PER_M2
-    eos = repaired(name, pressures, energies, _default_crust)
+    eos = repaired(name, pressures, energies, [], _default_crust)
     for column in (eos.densities, eos.pressures, eos.energy_densities):
         column.flags.writeable = False  # every caller shares them
     return eos

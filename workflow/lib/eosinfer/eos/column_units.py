@@ -21,6 +21,7 @@ _ENERGY_UNITS = _MASS_UNITS | {
     "1/fm4": u.HBAR_C,
     "1/m2": u.PER_M2,
     "1/km2": u.PER_KM2,
+    "1/Msun2": u.PER_KM2 / u.SOLAR_MASS_KM**2,
 }
 _BARYON_UNITS = _MASS_UNITS | {
     "1/fm3": _PER_FM3,
@@ -40,17 +41,23 @@ Columns = Mapping[str, Floats]
 
 def _spelling(unit: str) -> str:
     text = re.sub(r"[\s^{}*$\\]", "", unit.lower().translate(str.maketrans("⁻²³⁴", "-234")))
-    text = re.sub(r"(fm|cm|km|m)-(\d)$", r"/\1\2", text)
+    text = re.sub(r"(msun|fm|cm|km|m)-(\d)$", r"/\1\2", text)
     text = "1" + text if text.startswith("/") else text
     return _SYNONYMS.get(text, text)
 
 
-def unit_factor(quantity: str, unit: str, source: str) -> float:
-    for name, factor in UNITS[quantity].items():
+def known_unit(quantity: str, unit: str, source: str) -> str:
+    """Our spelling of a unit."""
+    for name in UNITS[quantity]:
         if _spelling(name) == _spelling(unit):
-            return factor
+            return name
     known = ", ".join(UNITS[quantity])
     raise InputError(f"{source}: unknown unit {unit!r} for {quantity}; set --units from {known}")
+
+
+def converted(columns: Columns, units: Mapping[str, str]) -> dict[str, Floats]:
+    """In MeV/fm³."""
+    return {name: values * UNITS[name][units[name]] for name, values in columns.items()}
 
 
 def _is_dense_matter(columns: Columns) -> bool:
@@ -77,11 +84,11 @@ def _is_dense_matter(columns: Columns) -> bool:
     )
 
 
-def readings(columns: Columns, stated: Mapping[str, float]) -> Iterator[dict[str, Floats]]:
-    """The columns in MeV/fm³, for each choice of the unstated units that gives dense matter."""
-    choices = [[stated[name]] if name in stated else UNITS[name].values() for name in columns]
-    thinned = slice(None, None, max(1, len(columns["pressure"]) // 500))
-    for factors in itertools.product(*choices):
-        pairs = list(zip(columns.items(), factors, strict=True))
-        if _is_dense_matter({name: values[thinned] * factor for (name, values), factor in pairs}):
-            yield {name: values * factor for (name, values), factor in pairs}
+def possible_units(columns: Columns, stated: Mapping[str, str]) -> Iterator[dict[str, str]]:
+    """Each choice of the unstated units that makes the columns dense matter."""
+    choices = [[stated[name]] if name in stated else list(UNITS[name]) for name in columns]
+    thinned = {name: values[:: max(1, len(values) // 500)] for name, values in columns.items()}
+    for choice in itertools.product(*choices):
+        units = dict(zip(columns, choice, strict=True))
+        if _is_dense_matter(converted(thinned, units)):
+            yield units

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from eosinfer.arrays import Floats
-from eosinfer.eos.column_units import readings, unit_factor
+from eosinfer.eos.column_units import converted, known_unit, possible_units
 from eosinfer.eos.compose import is_compose, read_compose
 from eosinfer.eos.rows import ENERGY, PRESSURE
 from eosinfer.eos.table import Eos
@@ -92,10 +92,10 @@ def _energy_by_first_law(rest_mass: Floats, pressures: Floats) -> tuple[Floats, 
 
 def read_pressure_and_energy(
     path: Path, columns: Sequence[str] | None, units: Sequence[str] | None
-) -> tuple[Floats, Floats]:
-    """P and ε in MeV/fm³, in the file's order."""
+) -> tuple[Floats, Floats, list[str]]:
+    """P and ε in MeV/fm³, in the file's order, and a remark if units had to be worked out."""
     if is_compose(path):
-        return read_compose(path, MAX_TABLE_BYTES)
+        return *read_compose(path, MAX_TABLE_BYTES), []
     table = read_table(path, _ALIASES, MAX_TABLE_BYTES)
     if len(table) < 4:
         raise InputError(f"{path}: an EoS needs at least 4 rows")
@@ -105,21 +105,23 @@ def read_pressure_and_energy(
             given = [*units, *[""] * table.width]
             layout = {name: (column, given[column]) for name, (column, _) in layout.items()}
         values = {name: table.numbers(column, name) for name, (column, _) in layout.items()}
-        stated = {n: unit_factor(n, unit, table.source) for n, (_, unit) in layout.items() if unit}
-        if len(stated) == len(layout) and columns is not None:  # the user's word is final
-            found.append({name: values[name] * stated[name] for name in layout})
-        else:
-            found += readings(values, stated)
+        stated = {n: known_unit(n, unit, table.source) for n, (_, unit) in layout.items() if unit}
+        complete = len(stated) == len(layout)
+        # Where the user has named every column and unit, that is final.
+        for choice in [stated] if complete and columns else possible_units(values, stated):
+            parts = (f"{name} in {choice[name]}" for name in sorted(layout, key=layout.__getitem__))
+            found.append((converted(values, choice), [] if complete else [", ".join(parts)]))
     if len(found) != 1:
-        cause = "several choices of" if found else "as labelled, none of the known"
+        options = "; or ".join(remarks[0] for _, remarks in found[:3] if remarks)
+        cause = f"could be {options}" if found else "as labelled, is dense matter in no known units"
         raise InputError(
-            f"{path}: {cause} units make{'' if found else 's'} these columns dense matter; "
-            "set --columns and --units, as in --columns energy_density,pressure "
-            "--units MeV/fm3,MeV/fm3"
+            f"{path}: {cause}; name each column with --columns (pressure, energy_density, "
+            "baryon_density, skip), and its unit with --units"
         )
-    if "energy_density" in found[0]:
-        return found[0]["pressure"], found[0]["energy_density"]
-    return _energy_by_first_law(found[0]["baryon_density"], found[0]["pressure"])
+    matter, remarks = found[0][0], [f"read the columns as {each}" for each in found[0][1]]
+    if "energy_density" in matter:
+        return matter["pressure"], matter["energy_density"], remarks
+    return *_energy_by_first_law(matter["baryon_density"], matter["pressure"]), remarks
 
 
 def write_lal_table(eos: Eos, path: Path) -> None:

@@ -3,6 +3,7 @@
 import functools
 import math
 import pkgutil
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
@@ -83,6 +84,8 @@ class Model:
     def from_unit(self, points: Floats) -> tuple[Floats, Floats]:
         """Map the unit cube onto the parameters. Also returns ln |∂parameters/∂points|."""
         low, high = np.array(list(self.bounds.values()), dtype=float).T
+        if not (low < high).all() or {"max_mass", "log_posterior"} & set(self.bounds):
+            raise InputError("bounds: each needs (low, high), and a name that is no result's")
         return low + points * (high - low), np.full(len(points), np.log(high - low).sum())
 
     def log_prior(self, parameters: Floats, prior: PriorSettings) -> Floats:
@@ -98,9 +101,11 @@ class Model:
     def rows(self, parameters: Floats, resolution: float = 1.0) -> Rows:
         """The solver's rows. An EoS ends where its pressure first falls, or ΔP/Δε exceeds 1."""
         grid = np.geomspace(self.join_density, self.settings.max_central_density, 49)[1:]
-        pressures = np.array(self.pressure(parameters, grid), dtype=float, order="C")
-        if pressures.shape != (len(parameters), len(grid)):
-            raise InputError(f"{type(self).__name__}.pressure must return an array [n, densities]")
+        try:
+            pressures = np.reshape(self.pressure(parameters, grid), (len(parameters), len(grid)))
+        except ValueError as error:
+            shapes = "takes parameters[n, dimensions], and returns an array [n, densities]"
+            raise InputError(f"{type(self).__name__}.pressure {shapes}: {error}") from error
         densities = np.tile(grid, (len(parameters), 1))
         pressures = np.column_stack([np.full(len(parameters), self.join[PRESSURE]), pressures])
         ended = ~np.logical_and.accumulate(np.diff(pressures) >= 0, axis=1)
@@ -117,10 +122,21 @@ class Model:
         rows.counts[:] = np.minimum(rows.counts, first + beyond.argmax(axis=1))
         return rows
 
+    def _refuse_other_models(self, table: Any) -> None:
+        """Another model's P1 to P5 are pressures at other densities."""
+        own = self.settings.canonical()
+        knots = {key for key in map(str, table.keys()) if re.fullmatch(r"(P|cs2_)\d+|\w+_sat", key)}
+        built_in = self.name in MODELS and knots - set(self.parameter_names)
+        if built_in or getattr(table, "attrs", {}).get("model", own) != own:
+            raise InputError(
+                f"these are the parameters of another model than {self!r}; use fit.predict"
+            )
+
     def as_batch(self, parameters: ArrayLike) -> Floats:
         """Parameters as [n, dimensions]. A DataFrame, Series or dict is read by name."""
         names = self.parameter_names
         if hasattr(parameters, "keys") and set(names) <= set(parameters.keys()):
+            self._refuse_other_models(parameters)
             parameters = np.transpose([parameters[name] for name in names])  # type: ignore[index]
         batch = np.atleast_2d(np.ascontiguousarray(parameters, dtype=float))
         if batch.ndim != 2 or batch.shape[1] != len(names):

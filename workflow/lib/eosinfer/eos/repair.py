@@ -72,14 +72,21 @@ def _on_crust(table: Floats, crust: Eos, repairs: list[str]) -> Floats:
     return np.vstack([layers[below], table])
 
 
-def repaired(name: str, pressures: Floats, energies: Floats, crust: Callable[[], Eos]) -> Eos:
+def _is_self_bound(table: Floats, nuclear: Eos) -> bool:
+    """Dense at the first row, and at a pressure or a rise that matter under a crust cannot have."""
+    (pressure, energy), (next_pressure, next_energy) = table[:2]
+    steep = (next_pressure - pressure) * energy > 8 * (next_energy - energy) * pressure  # Γ > 8
+    usual = np.interp(energy, nuclear.energy_densities, nuclear.pressures)
+    return bool(pressure < 0.1 * usual or (steep and pressure < usual))
+
+
+def repaired(
+    name: str, pressures: Floats, energies: Floats, remarks: list[str], crust: Callable[[], Eos]
+) -> Eos:
     """An EoS from columns in MeV/fm³, sorted, monotonic, and reaching to the surface."""
     repairs: list[str] = []
     table = _in_order(np.column_stack([pressures, energies]), name, repairs)
-    pressure, energy = table[0]
-    if energy > _LEAST_SELF_BOUND and pressure < 0.1 * np.interp(
-        energy, crust().energy_densities, crust().pressures
-    ):
+    if table[0, 1] > _LEAST_SELF_BOUND and _is_self_bound(table, crust()):
         table = _down_to_bare_surface(table)
         repairs.append(
             f"took it as self-bound, with a bare surface at ε = {table[0, 1]:.4g} MeV/fm³"
@@ -92,4 +99,4 @@ def repaired(name: str, pressures: Floats, energies: Floats, crust: Callable[[],
             )
         if table[0, 1] > _SURFACE:
             table = _on_crust(table, crust(), repairs)
-    return Eos.from_pressures(name, table[:, 0].copy(), table[:, 1].copy(), tuple(repairs))
+    return Eos.from_pressures(name, table[:, 0].copy(), table[:, 1].copy(), (*repairs, *remarks))

@@ -9,6 +9,7 @@ from eosinfer.arrays import Floats, Ints
 from eosinfer.compiled import helper, inlined, kernel
 from eosinfer.eos.model import Model
 from eosinfer.eos.rows import SMOOTH_FINENESS, Rows, read_row, steps_across, write_row
+from eosinfer.errors import InputError
 from eosinfer.settings.fit import PriorSettings
 from eosinfer.units import PER_M2
 
@@ -34,6 +35,8 @@ class Spectral(Model):
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
+        if self.settings.densities != self.default_densities:
+            raise InputError("model: spectral has no segments or densities to set")
         logs = np.log([self.crust.pressures, self.crust.densities])
         self.join_density = float(np.exp(np.interp(math.log(REFERENCE_PRESSURE), *logs)))
         self._box = np.array(list(self.bounds.values())).T

@@ -16,6 +16,15 @@ WORK = "results/work"
 _MOST_SINGLE_FITS, _AUTO_BATCH = 64, 50
 
 
+def _with_nulls(item: Any) -> Any:
+    """Nested values of --config arrive as text. pydantic reads the numbers, but not null."""
+    if isinstance(item, Mapping):
+        return {key: _with_nulls(each) for key, each in item.items()}
+    if isinstance(item, list):
+        return [_with_nulls(each) for each in item]
+    return None if item == "null" else item
+
+
 def _table_digests(names: Any) -> list[str]:
     return [data_digest(locate(name)) for name in names if name.upper() not in catalogue_names()]
 
@@ -37,7 +46,7 @@ class Study:
     ) -> None:
         """`environment` tells one set of conda packages from another. Only the `leading`
         Snakemake process, not those in cluster jobs, may renew triggers."""
-        self.settings = StudySettings.parse(config, "config")
+        self.settings = StudySettings.parse(_with_nulls(config), "config")
         plan.check_names(self.settings)
         self._environment, self._leading = environment, leading
         self._batches: dict[str, tuple[str, list[str]]] = {}

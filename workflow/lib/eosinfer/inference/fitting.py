@@ -45,7 +45,9 @@ def _with_context(
 ) -> FitResult:
     model, parameters = posterior.model, result.parameters
     prior = PriorSampler(posterior, random).draw(_PRIOR_DRAWS, random)
-    together = closest_misses(posterior, random.permutation(parameters)[:_MISFIT_DRAWS])
+    some = random.permutation(parameters)[:_MISFIT_DRAWS]
+    together, batch = closest_misses(posterior, some), posterior.candidates(some[:BATCH_SIZE])
+    cautions = [caution for part in posterior.observations for caution in part.cautions(batch)]
     alone = np.minimum(together, closest_misses(posterior, prior))
     best = model.eos([result.starts[name][0] for name in result.parameter_names])
     drawing: Record = {
@@ -56,7 +58,13 @@ def _with_context(
         "label": posterior.observations.label,
     }
     misfits = {"names": list(posterior.observations.names), "alone": alone, "together": together}
-    return replace(result, prior_samples=describe(model, prior), misfits=misfits, drawing=drawing)
+    return replace(
+        result,
+        prior_samples=describe(model, prior),
+        misfits=misfits,
+        cautions=cautions,
+        drawing=drawing,
+    )
 
 
 def run_fit(

@@ -39,6 +39,7 @@ class FitResult:
     prior_samples: Columns = field(default_factory=dict)
     misfits: Record = field(default_factory=dict)
     """For each name, how many σ away the closest EoS of the prior and of the posterior pass."""
+    cautions: list[str] = field(default_factory=list)
     drawing: Record = field(default_factory=dict)
     """The bands, the most likely EoS and the data, as the plots take them."""
     versions: dict[str, str] = field(default_factory=versions)
@@ -86,7 +87,7 @@ class FitResult:
 
     def warnings(self) -> list[str]:
         """The observations that the model cannot fit, alone or beside the others."""
-        found = []
+        found = list(self.cautions)
         for name, alone, together in zip(*self.misfits.values(), strict=True):
             # Among many measurements a few lie far out by chance.
             limit = np.sqrt(_MISFIT**2 + 2 * np.log(max(1, len(self.misfits["names"]) / 10)))

@@ -44,6 +44,10 @@ class Observation(ABC):
         """Σ ln L_peak, which only the evidence needs."""
         return 0.0
 
+    def cautions(self, posterior: Candidates) -> list[str]:
+        """What a user should know about how this measurement bears on these posterior draws."""
+        return []
+
     def sketches(self) -> list[dict[str, Any]]:
         """What to draw: dicts of arrays with a `shape` that the plots know."""
         return []

@@ -3,18 +3,21 @@
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from eosinfer.arrays import Floats
 from eosinfer.reading.table import Table
-from eosinfer.settings.base import Positive
 
 MASS_LIMITS, RADIUS_LIMITS = (0.1, 4.0), (4.0, 40.0)
 MASS_COMPLAINT = "mass {} is not between 0.1 and 4 Msun"
 RADIUS_COMPLAINT = "radius {} is not between 4 and 40 km"
 MASS_NAMES = r"(m|mass)(msun|msol|solar|sun)?"
 RADIUS_NAMES = r"(r|radius|req|rad)(km)?"
-WEIGHT_NAMES = {"weight": r"w|weights?", "prior": r"prior(density)?"}
+WEIGHT_NAMES = {
+    "weight": r"w|wts?|(sample|posterior)?weights?",
+    "log_weight": r"(log|ln)(w|wt|weights?)",
+    "prior": r"prior(density)?",
+}
 
 
 def _hint(mass: float, radius: float) -> str:
@@ -48,10 +51,14 @@ def _star_radius(radius: float) -> float:
 
 
 def _both_sides(error: Any) -> Any:
-    return error if isinstance(error, list | tuple) else (error, error)
+    if not isinstance(error, list | tuple):
+        return error, error
+    signed = len(error) == 2 and isinstance(error[0], int | float)  # as in [-0.1, +0.2]
+    return (abs(error[0]), error[1]) if signed else error
 
 
 StarMass = Annotated[float, AfterValidator(_star_mass)]
 StarRadius = Annotated[float, AfterValidator(_star_radius)]
-Errors = Annotated[tuple[Positive, Positive], BeforeValidator(_both_sides)]
+_Error = Annotated[float, Field(gt=0, lt=10)]  # in Msun, km or 1e45 g cm²
+Errors = Annotated[tuple[_Error, _Error], BeforeValidator(_both_sides)]
 """One error, or [below, above]."""

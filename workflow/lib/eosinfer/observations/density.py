@@ -33,6 +33,9 @@ def sample_weights(table: Table, found: dict[str, int]) -> Floats:
     if "weight" in found:
         weights = table.numbers(found["weight"], "weight")
         table.require(weights >= 0, weights, "weight {} is negative")
+    if "log_weight" in found:
+        logs = table.numbers(found["log_weight"], "log_weight")
+        weights *= np.exp(logs - logs.max())
     if "prior" in found:
         prior = table.numbers(found["prior"], "prior")
         table.require(prior > 0, prior, "prior {} is not positive")

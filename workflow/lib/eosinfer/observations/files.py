@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from eosinfer.errors import InputError
 from eosinfer.observations.base import MAX_OBSERVATIONS, Entry, Observation, Observations
@@ -11,9 +11,18 @@ from eosinfer.observations.mass import MassEntry
 from eosinfer.observations.merger import MergerEntry
 from eosinfer.observations.pqcd import PqcdEntry
 from eosinfer.observations.pressure import BandEntry, PressureEntry
-from eosinfer.observations.star_table import GaussianEntry, InertiaEntry, TableEntry, read_stars
+from eosinfer.observations.star_table import (
+    GaussianEntry,
+    InertiaEntry,
+    TableEntry,
+    parse_stars,
+    read_stars,
+)
 from eosinfer.observations.surface import GridEntry, SamplesEntry
 from eosinfer.reading.files import is_yaml, read_yaml
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # The registry of kinds: an entry's `type`, and the class that reads it.
 KINDS: dict[str, type[Entry]] = {
@@ -51,8 +60,15 @@ def _build(entry: Any, place: str, number: int, folder: Path) -> Observation:
         raise InputError(f"{place}: {error}") from None
 
 
-def read_observations(path: str | os.PathLike[str]) -> Observations:
-    """Read a table with mass, radius, mass_error and radius_error, or a YAML file."""
+def read_observations(path: "str | os.PathLike[str] | pd.DataFrame | Observations") -> Observations:
+    """Read a table with mass, radius, mass_error and radius_error, or a YAML file.
+
+    The table may also be a DataFrame.
+    """
+    if isinstance(path, Observations):
+        return path
+    if hasattr(path, "to_csv"):
+        return Observations([parse_stars(path.to_csv(index=False), "the DataFrame")])
     path = Path(path).expanduser()
     if not is_yaml(path):
         return Observations([read_stars(path)])

@@ -9,6 +9,7 @@ import numpy as np
 
 from eosinfer.arrays import Floats
 from eosinfer.compiled import kernel
+from eosinfer.errors import InputError
 from eosinfer.observations.base import Candidates, Entry, Observation
 from eosinfer.observations.checks import Errors, StarMass
 from eosinfer.settings.fit import LikelihoodSettings
@@ -54,4 +55,6 @@ class MassEntry(Entry):
     mass_error: Errors
 
     def build(self, folder: Path) -> MassAlone:
+        if max(self.mass_error) >= self.mass:
+            raise InputError("mass_error exceeds the mass; is it in per cent?")
         return MassAlone((self.name,), self.mass, self.mass_error)

@@ -25,10 +25,10 @@ from eosinfer.structure.pieces import DEFORMABILITY, HIGH_MASS, LOW_MASS, locate
 _MOST_CELLS = 200
 _RATIO_NODES = 64
 _MOST_BRANCHES = 4
+_MASSES = {"mass_1": "(m|mass)1", "mass_2": "(m|mass)2", "chirp_mass": "(mc|mchirp|chirpmass)"}
 _ALIASES = {
-    "mass_1": r"(m|mass)1(source)?(frame)?(msun)?",
-    "mass_2": r"(m|mass)2(source)?(frame)?(msun)?",
-    "chirp_mass": r"(mc|mchirp|chirpmass)(source)?",
+    **{name: rf"{pattern}(msun)?" for name, pattern in _MASSES.items()},
+    **{f"{name}_source": rf"{pattern}source(frame)?(msun)?" for name, pattern in _MASSES.items()},
     "mass_ratio": r"q|massratio",
     "lambda_1": r"(l|λ|lambda)1",
     "lambda_2": r"(l|λ|lambda)2",
@@ -128,6 +128,9 @@ def merger_from_samples(name: str, masses: Floats, lambdas: Floats, weights: Flo
 class MergerEntry(FileEntry):
     def build(self, folder: Path) -> Merger:
         table, found = self.read(folder, _ALIASES)
+        # Where a file has both, the plain names are in the detector's frame.
+        if sources := {n: found[f"{n}_source"] for n in _MASSES if f"{n}_source" in found}:
+            found = {name: found[name] for name in found.keys() - _MASSES.keys()} | sources
         if "mass_1" not in found and "chirp_mass" in found:
             chirp_mass, ratio = columns_of(table, found, ("chirp_mass", "mass_ratio"))
             table.require(ratio > 0, ratio, "mass_ratio {} is not positive")

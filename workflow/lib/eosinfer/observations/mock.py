@@ -17,8 +17,8 @@ def mock_observations(
     stars: Stars,
     masses: ArrayLike,
     *,
-    mass_error: float = 0.1,
-    radius_error: float = 0.5,
+    mass_error: ArrayLike = 0.1,
+    radius_error: ArrayLike = 0.5,
     inertia_error: float | None = None,
     dither: bool = True,
     seed: Seed = 0,
@@ -28,7 +28,8 @@ def mock_observations(
     A mass that several branches hold is put on one of them at random. `inertia_error` adds
     the moment of inertia at 1.338 Msun, with that relative error.
     """
-    if not min(mass_error, radius_error, inertia_error or 1) > 0:
+    mass_error, radius_error = np.asarray(mass_error, float), np.asarray(radius_error, float)
+    if not min(mass_error.min(), radius_error.min(), inertia_error or 1) > 0:
         raise InputError("the errors of mock observations must be positive")
     random = np.random.default_rng(seed)
     true_masses = np.array(masses, dtype=float, ndmin=1)

@@ -9,9 +9,11 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 
 from eosinfer.arrays import Floats
+from eosinfer.eos.column_units import UNITS, known_unit
 from eosinfer.errors import InputError
 from eosinfer.observations.base import Candidates, Entry, Observation
 from eosinfer.observations.surface import FileEntry, columns_of
+from eosinfer.reading.table import unit_in
 from eosinfer.settings.base import Positive
 from eosinfer.settings.fit import LikelihoodSettings
 from eosinfer.units import SATURATION_NUMBER_DENSITY
@@ -57,12 +59,19 @@ class GaussianPressures(PressureBand):
         return -float(np.log(math.sqrt(math.pi / 2) * (self.highs - self.lows)).sum())
 
 
-def _in_saturation_units(densities: Floats, unit: DensityUnit | None) -> Floats:
+def _in_saturation_units(densities: Floats, pressures: Floats, unit: str | None) -> Floats:
     if unit is None and densities.max() < 1:
         raise InputError(
             "densities under 1 could be in either unit; set density_unit to rho_sat or fm^-3"
         )
-    return densities / (SATURATION_NUMBER_DENSITY if unit == "fm^-3" else 1.0)
+    densities = densities / (SATURATION_NUMBER_DENSITY if unit == "fm^-3" else 1.0)
+    # c_s = c from 0.5 ρ_sat up gives about 150 ρ² MeV/fm³, at the very most.
+    if densities.max() > 30 or (pressures > 150 * densities**2).any():
+        raise InputError(
+            "no causal matter has these pressures at these densities; "
+            "give pressures in MeV/fm³, and set density_unit to rho_sat or fm^-3"
+        )
+    return densities
 
 
 class PressureEntry(Entry):
@@ -74,8 +83,8 @@ class PressureEntry(Entry):
     def build(self, folder: Path) -> GaussianPressures:
         if not len(self.density) == len(self.pressure) == len(self.pressure_error):
             raise InputError("density, pressure and pressure_error must be equally long")
-        densities = _in_saturation_units(np.array(self.density), self.density_unit)
         centre, error = np.array(self.pressure), np.array(self.pressure_error)
+        densities = _in_saturation_units(np.array(self.density), centre, self.density_unit)
         return GaussianPressures((self.name,), densities, centre - error, centre + error)
 
 
@@ -90,10 +99,24 @@ class BandEntry(FileEntry):
         }
         table, found = self.read(folder, aliases)
         densities, lows, highs = columns_of(table, found, ("density", "low", "high"))
-        table.require((densities > 0) & (densities < 30), densities, "density {} is not in 0 to 30")
+        table.require(densities > 0, densities, "density {} is not positive")
+        units = {
+            name: unit_in(table.labels[at]) if table.labels else "" for name, at in found.items()
+        }
+        lows, highs = (
+            values
+            * UNITS["pressure"][known_unit("pressure", units[name] or "MeV/fm3", table.source)]
+            for name, values in (("low", lows), ("high", highs))
+        )
+        labelled = (
+            "fm^-3"
+            if "fm" in units["density"]
+            else "rho_sat"
+            if "sat" in units["density"]
+            else None
+        )
         table.require(highs > lows, highs, "the high pressure {} is not above the low one")
-        table.require(highs < 1e5, highs, "pressure {} is too large for MeV/fm³")
         order = np.argsort(densities)
         kept = order[np.unique(np.linspace(0, len(order) - 1, _MOST_POINTS).round().astype(int))]
-        densities = _in_saturation_units(densities[kept], self.density_unit)
+        densities = _in_saturation_units(densities[kept], lows[kept], self.density_unit or labelled)
         return PressureBand((self.name,), densities, lows[kept], highs[kept])

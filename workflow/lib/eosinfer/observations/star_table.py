@@ -1,5 +1,6 @@
 """Gaussian stars as people write them: a plain table, or entries of an observations file."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -21,17 +22,19 @@ from eosinfer.observations.gaussian import GaussianInertia, GaussianStars
 from eosinfer.reading.binary import read_table
 from eosinfer.reading.files import MEGABYTE
 from eosinfer.reading.table import Table, unit_in
+from eosinfer.reading.text import parse_table
 
 MAX_TABLE_BYTES = 4 * MEGABYTE
 Correlation = Annotated[float, Field(gt=-1, lt=1)]
 
+_ONE_SIGMA = r"|km|.*(sun|sol|odot|[☉⊙]).*|1[ -]?(σ|sigma)|68 ?%.*"
 _ERROR = r"(err|error|sigma|std|unc|uncertainty)"
 _SIDES = {"": "", "_low": "(low|lower|lo|minus)", "_high": "(high|upper|hi|up|plus)"}
 _ALIASES = {
     "mass": MASS_NAMES,
     "radius": RADIUS_NAMES,
     "name": r"name|star|source|pulsar|object|id",
-    "correlation": r"correlation|corr|rho",
+    "correlation": r"(correlation|corr|rho)(mr|rm)?",
 } | {
     f"{quantity}_error{side}": rf"({names}{_ERROR}|({_ERROR}|d|e){names}){words}(km|msun)?"
     for quantity, names in (("mass", MASS_NAMES), ("radius", RADIUS_NAMES))
@@ -47,9 +50,12 @@ def _errors(table: Table, found: dict[str, int], quantity: str, values: Floats) 
         )
         if name is None:
             raise _missing(table, f"{quantity}_error")
-        if "%" in unit_in(table.labels[found[name]]):
-            raise InputError(f"{table.source}: {name} is in per cent; give it in Msun or km")
+        unit = unit_in(table.labels[found[name]])
+        if not re.fullmatch(_ONE_SIGMA, unit, re.IGNORECASE):
+            raise InputError(f"{table.source}: {name} is marked {unit!r}; give 1σ in Msun or km")
         errors = table.numbers(found[name], name)
+        if name.endswith("_low") and (errors < 0).all():  # written with its sign
+            errors = -errors
         table.require(errors > 0, errors, f"{name} is {{}}, but must be positive")
         table.require(
             errors < values, errors, f"{name} {{}} exceeds the {quantity}; is its unit right?"
@@ -64,7 +70,7 @@ def _missing(table: Table, column: str) -> InputError:
     return InputError(f"{table.source}: the column {column} is missing ({has}); it needs {needs}")
 
 
-def stars_in(table: Table) -> GaussianStars:
+def _stars_in(table: Table) -> GaussianStars:
     if len(table) > MAX_OBSERVATIONS:
         raise InputError(f"{table.source}: has more stars than the limit of {MAX_OBSERVATIONS}")
     found = table.find(_ALIASES)
@@ -84,8 +90,12 @@ def stars_in(table: Table) -> GaussianStars:
     return GaussianStars.create(masses, radii, *errors, correlations, names)
 
 
+def parse_stars(text: str, source: str) -> GaussianStars:
+    return _stars_in(parse_table(text, source, _ALIASES))
+
+
 def read_stars(path: Path) -> GaussianStars:
-    return stars_in(read_table(path, _ALIASES, MAX_TABLE_BYTES))
+    return _stars_in(read_table(path, _ALIASES, MAX_TABLE_BYTES))
 
 
 class TableEntry(Entry):
@@ -103,8 +113,8 @@ class GaussianEntry(Entry):
     correlation: Correlation = 0.0
 
     def build(self, folder: Path) -> GaussianStars:
-        if max(self.radius_error) >= self.radius:
-            raise InputError("radius_error exceeds the radius; is it in metres?")
+        if max(self.radius_error) >= self.radius or max(self.mass_error) >= self.mass:
+            raise InputError("an error exceeds its value; are they in Msun and km?")
         errors = [self.mass_error], [self.radius_error]
         return GaussianStars.create(self.mass, self.radius, *errors, self.correlation, [self.name])
 

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -90,6 +90,21 @@ class Surface(Observation):
         result = np.empty(len(batch.curves))
         _along_curves(nodes.points, nodes.offsets, self.values, self._frame, profile, result)
         return result[:, None]
+
+    def cautions(self, posterior: Candidates) -> list[str]:
+        inner = np.zeros(self.values.shape)
+        rim = max(2, self.values.shape[1] // 25)
+        inner[:, rim:-rim] = self.values[:, rim:-rim]
+        whole, within = (
+            each.log_likelihood(posterior, LikelihoodSettings())
+            for each in (self, replace(self, values=inner))
+        )
+        if np.mean(within < whole - math.log(2)) < 0.2:
+            return []
+        return [
+            f"the posterior presses against the end of the radii that {self.names[0]} covers, "
+            "so that edge shapes the result"
+        ]
 
     def log_peak(self) -> float:
         return -math.log(self.values.sum() * self.spacing.prod())

@@ -1,5 +1,6 @@
 """The plots of one fit. Each shows the prior beside the posterior."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -45,8 +46,17 @@ def draw_edges(axes: Axes, bands: Record, quantity: str, label: str, **look: Any
     axes.plot(*(line[::-1] if quantity == "radius" else line), label=label, **look)
 
 
-def frame(axes: Axes, quantity: str, bands: list[Record]) -> None:
-    """Labels, and limits that hold these bands."""
+def _data_points(sketches: Sequence[Record]) -> Floats:
+    """Masses and radii [2, n] that the axes must hold."""
+    points = [np.array([[1.0, 2.0], [9.5, 15.0]])]
+    for sketch in (each for each in sketches if "radii" in each):
+        inside = sketch["density"] >= sketch["levels"][1] if "density" in sketch else slice(None)
+        points.append(np.array([sketch["masses"][inside], sketch["radii"][inside]]))
+    return np.hstack(points)
+
+
+def frame(axes: Axes, quantity: str, bands: list[Record], sketches: Sequence[Record] = ()) -> None:
+    """Labels, and limits that hold these bands and data."""
     if quantity == "pressure":
         style.pressure_axes(axes, low=0.5)
         return
@@ -58,11 +68,10 @@ def frame(axes: Axes, quantity: str, bands: list[Record]) -> None:
     shown = (masses >= 1) & np.isfinite(low)
     heaviest = masses[shown].max(initial=2.0) + 0.15
     if quantity == "radius":
-        radii = (
-            min(9.0, low[shown].min(initial=99) - 0.5),
-            max(15.5, high[shown].max(initial=0) + 0.5),
-        )
-        style.mass_radius_axes(axes, radii, (0.8, heaviest))
+        data = _data_points(sketches)
+        radii = np.concatenate([data[1], low[shown], high[shown]])
+        reach = data[0].min() - 0.2, max(heaviest, data[0].max() + 0.15)
+        style.mass_radius_axes(axes, (radii.min() - 0.5, radii.max() + 0.5), reach)
     else:
         axes.set(yscale="log", ylim=(1, 1e4), xlim=(1.0, heaviest), xlabel=style.MASS_LABEL)
         axes.set_ylabel("Tidal deformability Λ")
@@ -139,7 +148,7 @@ def draw_fit(result: FitResult, kind: str, make: style.FigureMaker = Figure) -> 
     )
     axes.plot(*line, **style.MOST_LIKELY)
     draw_data(axes, drawing["data"], quantity)
-    frame(axes, quantity, [posterior, drawing["prior"]])
+    frame(axes, quantity, [posterior, drawing["prior"]], drawing["data"])
     axes.set_title(style.literal(drawing["label"]))
     handles, labels = axes.get_legend_handles_labels()
     axes.legend(handles[:18], labels[:18], loc="upper left", bbox_to_anchor=(1, 1))

@@ -23,7 +23,12 @@ def overlay(fits: Mapping[str, FitResult]) -> Figure:
         if all(fit.data_digest == first.data_digest for fit in fits.values()):
             draw_data(axes, first.drawing["data"], quantity)
             axes.set_title(style.literal(first.drawing["label"]) if quantity == "radius" else "")
-        frame(axes, quantity, [fit.drawing["posterior"] for fit in fits.values()])
+        frame(
+            axes,
+            quantity,
+            [fit.drawing["posterior"] for fit in fits.values()],
+            first.drawing["data"],
+        )
     handles, labels = figure.axes[0].get_legend_handles_labels()
     figure.legend(handles[:16], labels[:16], loc="outside upper center", ncols=4)
     return figure

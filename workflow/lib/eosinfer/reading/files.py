@@ -2,6 +2,7 @@
 
 import gzip
 import zlib
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -50,9 +51,17 @@ def as_text(content: bytes, source: object) -> str:
 def read_yaml(path: Path) -> Any:
     import yaml
 
+    class Loader(yaml.SafeLoader):
+        def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+            counts = Counter(str(key.value) for key, _ in node.value)
+            for key, count in counts.most_common(1):
+                if count > 1:
+                    raise yaml.MarkedYAMLError(None, None, f"{key} is given twice", node.start_mark)
+            return super().construct_mapping(node, deep)
+
     text = as_text(read_bytes(path, MAX_YAML_BYTES), path)
     try:
-        return yaml.safe_load(text)
+        return yaml.load(text, Loader)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         place = f", line {mark.line + 1}" if mark else ""

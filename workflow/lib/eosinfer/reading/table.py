@@ -12,6 +12,8 @@ from eosinfer.errors import InputError
 Aliases = Mapping[str, str]
 """For each quantity, a regular expression for its names in lower case without punctuation."""
 
+# A column with such a name would change the result, so it is not passed over in silence.
+_TELLING = r"weight|wt$|^cor+(el|_|$)"
 _UNIT = re.compile(r"[\[(]([^\])]*)[\])]")
 
 
@@ -22,7 +24,8 @@ def unit_in(label: str) -> str:
 
 
 def quantity_named(label: str, aliases: Aliases) -> str | None:
-    bare = re.sub(r"[\W_]", "", _UNIT.sub("", label).lower().replace("σ", "sigma"))
+    bare = _UNIT.sub("", label).strip().lower().replace("σ", "sigma")
+    bare = re.sub(r"[\W_]", "", re.sub(r"\+$", "plus", re.sub("-$", "minus", bare)))
     return next((name for name, pattern in aliases.items() if re.fullmatch(pattern, bare)), None)
 
 
@@ -55,15 +58,23 @@ class Table:
         if columns is not None and len(columns) > self.width:
             raise InputError(f"{self.source}: has {self.width} columns, not {len(columns)}")
         found: dict[str, int] = {}
-        for index, label in enumerate(self.labels if columns is None else columns):
+        listed = list(columns or ())
+        for index, label in enumerate([*listed, *self.labels[len(listed) :]]):
             quantity = quantity_named(label, aliases)
+            if quantity in found and index >= len(listed) > found[quantity]:
+                continue
             if quantity in found:
                 raise InputError(f"{self.source}: two columns hold {quantity}; name each once")
             if quantity is not None:
                 found[quantity] = index
-            elif columns is not None and label.lower() not in ("_", "-", "skip"):
+            elif index < len(listed) and label.lower() not in ("_", "-", "skip"):
                 known = ", ".join(aliases)
                 raise InputError(f"{self.source}: unknown column {label!r}; use {known} or skip")
+            elif index >= len(listed) and re.search(_TELLING, label, re.IGNORECASE):
+                raise InputError(
+                    f"{self.source}: cannot tell what the column {label!r} is for; "
+                    f"name it one of {', '.join(aliases)}, or something else to leave it out"
+                )
         return found
 
     def numbers(self, column: int, quantity: str, default: float | None = None) -> Floats:

@@ -19,8 +19,9 @@ _HEAD_LINES = 2000  # the data must start within these
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([ed][+-]?\d+)?|[+-]?(nan|inf)", re.IGNORECASE)
 _WORD_WITH_UNIT = re.compile(r'"[^"]*"|[^\s\[(]+(?:\s*[\[(][^\])]*[\])])?|[\[(][^\])]*[\])]')
 _UNIT_OR_RULE = re.compile(
-    r"^[\[(]|^[-=:_ ]{3,}$|sun|sol|[☉⊙%]|ev|\b[kcf]?m(\b|\d|[²³⁻])|^pa$", re.IGNORECASE
+    r"^[\[(]|^[-–=:_ ]+$|sun|sol|[☉⊙%]|ev|\b[kcf]?m(\b|\d|[²³⁻])|^pa$", re.IGNORECASE
 )
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|[A-Z]+(/0)?!)([,;\t]|\s+[-+.\d])")
 _PLAIN_SPELLING = str.maketrans("dD,", "ee.")
 MAX_LINE_LENGTH = 100_000
 
@@ -30,12 +31,12 @@ Line = tuple[int, str]
 def _lines(text: str) -> Iterator[Line]:
     """Numbered lines that hold more than separators."""
     for number, match in enumerate(re.finditer(r"([^\r\n]*)(?:\r*\n|\r|$)", text), start=1):
-        if match[1].strip(' \t,;|"\xa0\x1a'):
+        if match[1].strip(' \t,;|"`\xa0\x1a'):
             yield number, match[1]
 
 
 def _is_comment(line: str) -> bool:
-    return line.lstrip()[0] in _COMMENT_MARKS
+    return line.lstrip()[:1] in _COMMENT_MARKS and not _SPREADSHEET_ERROR.match(line.lstrip())
 
 
 def _split(line: str, separator: str | None) -> list[str]:
@@ -95,6 +96,9 @@ def _parse_cells(source: str, lines: list[Line], separator: str | None, width: i
     cells = [_split(line, separator) for _, line in lines]
     decimal_marks: dict[str, int] = {}
     for (number, _), row in zip(lines, cells, strict=True):
+        extra = len(row) - width
+        if separator is None and extra > 0 and _tally(row[: extra + 1])[0] == 0:
+            row[: extra + 1] = [" ".join(row[: extra + 1])]  # a leading name with spaces
         if any(row[width:]) or (separator is None and len(row) < width):
             hint = " (quote a name with spaces)" if separator is None else ""
             raise InputError(f"{source}, line {number}: has {len(row)} cells, not {width}{hint}")
@@ -119,7 +123,8 @@ def parse_table(text: str, source: str, aliases: Aliases) -> Table:
     split = {number: _split(line, separator) for number, line in content}
     numeric = [number for number, cells in split.items() if _tally(cells)[0] > 1]
     if not numeric:
-        raise InputError(f"{source}: has no row of numbers")
+        hint = "; put each value and each error in a column of its own" * ("±" in text)
+        raise InputError(f"{source}: has no row of numbers{hint}")
     # The data start at the first row that is built like most, or at a faulty one under a header.
     width = Counter(len(split[number]) for number in numeric).most_common(1)[0][0]
     usual_words = Counter(_tally(split[number])[1] for number in numeric).most_common(1)[0][0]
@@ -130,11 +135,11 @@ def parse_table(text: str, source: str, aliases: Aliases) -> Table:
     header_line, labels = _header([line for line in head if line[0] < first], separator, aliases)
     if header_line in split:
         first = next(n for n in split if n > header_line and not _is_decoration(split[n]))
-        width = len(labels) if separator or len(labels) > width else width
+        width = len(labels)
         units = [split[n] for n in split if header_line < n < first and len(split[n]) == width]
         if units and len(labels) == width:
             pairs = zip(labels, units[0], strict=True)
-            labels = [f"{label} [{unit.strip('[]()-=:_')}]" for label, unit in pairs]
+            labels = [f"{label} [{unit.strip('[]()-–=:_')}]" for label, unit in pairs]
 
     def data_lines() -> Iterator[Line]:
         return (line for line in _lines(text) if line[0] >= first and not _is_comment(line[1]))
@@ -145,7 +150,7 @@ def parse_table(text: str, source: str, aliases: Aliases) -> Table:
             body = text if "." in "".join(split[first]) else text.replace(",", ".")
         stream = io.TextIOWrapper(io.BytesIO(body.encode()), encoding="utf-8")
         table = Table(source, np.loadtxt(stream, delimiter=separator, skiprows=first - 1, ndmin=2))
-        if table.width != width or "\r\r" in text:
+        if table.width != width or "\r\r" in text or _SPREADSHEET_ERROR.search(text):
             raise ValueError
     except ValueError:
         table = _parse_cells(source, list(data_lines()), separator, width)

@@ -1,11 +1,13 @@
 """The stable stars of one EoS."""
 
+import os
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from eosinfer.arrays import Floats
+from eosinfer.eos.catalogue import load_eos
 from eosinfer.eos.rows import DENSITY, ENTHALPY, PRESSURE
 from eosinfer.eos.table import Eos
 from eosinfer.errors import InputError
@@ -85,8 +87,9 @@ class Stars:
         return np.concatenate(masses[:-1]), np.concatenate(radii[:-1])
 
 
-def solve(eos: Eos) -> Stars:
-    """Every stable star of an EoS."""
+def solve(eos: Eos | str | os.PathLike[str]) -> Stars:
+    """Every stable star of an EoS, or of what `load_eos` makes of a name or a path."""
+    eos = eos if isinstance(eos, Eos) else load_eos(eos)
     rows = eos.rows(FINE_RESOLUTION)
     pieces = solve_curves(rows, tides=True, lightest=0.0, resolution=FINE_RESOLUTION).pieces.copy()
     if len(pieces) == 0:

@@ -143,12 +143,14 @@ def _love_number(compactness: float, y: float) -> float:
 
 
 @helper
-def _start_stars(stars: Floats, count: int) -> None:
+def _start_stars(stars: Floats, count: int, tides: bool) -> None:
     area, compactness, tide, spin = stars[_AREA], stars[_COMPACTNESS], stars[_TIDE], stars[_SPIN]
     depth = stars[_DEPTH]
     for i in range(np.uint64((count + LANES - 1) // LANES * LANES)):
-        cubic = (compactness[i], area[i], tide[i], spin[i])
-        area[i], compactness[i], tide[i], spin[i] = _series(cubic, depth[i])
+        state = _series((compactness[i], area[i], tide[i], spin[i]), depth[i])
+        area[i], compactness[i] = state[:2]
+        if tides:
+            tide[i], spin[i] = state[2:]
 
 
 @helper
@@ -220,7 +222,7 @@ def integrate(
 ) -> None:
     """Fill in `count` stars whose central enthalpies, in falling order, are `stars[CENTRE]`."""
     step_count = _plan_steps(rows, row_count, stars, count, resolution, steps)
-    _start_stars(stars, count)
+    _start_stars(stars, count, tides)
     _take_steps(stars, steps, step_count, tides)
     for star in range(count):
         compactness, spin = stars[_COMPACTNESS, star], stars[_SPIN, star]

@@ -68,7 +68,7 @@ def claims_page(claims: list[Claim]) -> str:
     )
     rows = [readable_row(claim) for claim in claims]
     cells = [list(rows[0]), ["---"] * len(rows[0]), *(row.values() for row in rows)]
-    table = "".join("| " + " | ".join(c.replace("|", "\\|") for c in row) + " |\n" for row in cells)
+    table = "".join("| " + " | ".join(row) + " |\n" for row in cells)
     return (
         "# The claims of Raithel, Özel & Psaltis 2017\n\n"
         f"Of {len(claims)} claims: {tally}.\n\n"

@@ -75,7 +75,7 @@ def _mock_claims(fits: Fits, series: str, fit: FitSettings) -> Iterator[Claim]:
     text = "Adjacent pressures are slightly anti-correlated (the most negative r)"
     ours = v.one_draw(links[adjacent, 0].min(0), links[:, 1].max(0))
     yield Claim("adjacent_correlation", "§4", text, "slight", (-0.5, 0.0), ours)
-    text = "Other pairs are uncorrelated (the largest |r|)"
+    text = "Other pairs are uncorrelated (the largest absolute r)"
     ours = v.one_draw(abs(links[~adjacent, 0]).max(0, initial=0), links[:, 1].max(0))
     yield Claim("distant_correlation", "§4", text, "none", v.at_most(0.3), ours)
 
