@@ -31,6 +31,8 @@ class Recovery:
     @classmethod
     def of(cls, fits: Fits, series: str, fit: FitSettings) -> "Recovery":
         names = tuple(name for name in model_for(fit.model).parameter_names if name != "P_sat")
+        # A table may end before the last fiducial density, and then has no truth there.
+        names = tuple(n for n in names if np.isfinite(fits.values(series, f"{n}.true")[0]).all())
         found = np.array([fits.values(series, f"{name}.most_likely") for name in names])
         true = np.array([fits.values(series, f"{name}.true")[0] for name in names])
         return cls(names, (found[:, 0] / true).T, (found[:, 1] / true).T)
