@@ -7,6 +7,7 @@ from scipy.optimize import brentq
 import eosinfer
 from eosinfer.structure.curves import solve_curves
 from eosinfer.structure.pieces import HIGH_MASS, LOW_MASS
+from eosinfer.structure.tov import _love_number
 from slow_solver import PER_KM2, SUN
 
 
@@ -86,6 +87,12 @@ def test_seidov_limit():
     limit = 0.5 + 1.5 * pressure / energy
     assert mass_gain(0.9 * limit) > 0 > mass_gain(1.02 * limit)
     assert brentq(mass_gain, 0.9 * limit, 1.02 * limit, xtol=1e-3) == pytest.approx(limit, rel=0.06)
+
+
+@pytest.mark.parametrize("y", [-1.0, 0.5, 1.9])
+def test_the_series_for_the_love_number_meets_the_closed_form(y):
+    below, above = (_love_number.py_func(0.01 + shift, y) for shift in (-1e-9, 1e-9))
+    assert below == pytest.approx(above, rel=1e-4)
 
 
 def test_the_unstable_spiral_is_no_branch():

@@ -105,6 +105,15 @@ def test_a_bag_model_stays_bare(first, tmp_path):
     )  # Witten 1984
 
 
+def test_a_fine_table_with_few_digits(tmp_path):
+    densities = np.append(np.geomspace(1e-9, 0.49, 200), np.geomspace(0.5, 6, 10_000))
+    table = np.column_stack([SLY.pressure(densities), SLY.energy_density(densities)])
+    np.savetxt(tmp_path / "t", table, fmt="%.3e", header="P[MeV/fm3] e[MeV/fm3]")
+    stars = eosinfer.solve(tmp_path / "t")
+    assert stars.radius(1.4) == pytest.approx(11.727, abs=0.003)
+    assert not any("acausal" in note for note in stars.notes)
+
+
 def test_notes_say_where_a_table_is_acausal_or_ends():
     assert eosinfer.solve(SLY).notes == ()
     assert "acausal" in eosinfer.solve(eosinfer.load_eos("AP4")).notes[0]

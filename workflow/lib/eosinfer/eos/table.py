@@ -90,7 +90,12 @@ class Eos:
 
     @property
     def acausal_pressure(self) -> float:
-        """The pressure from which ΔP/Δε between rows exceeds 1, or infinity."""
-        fast = np.diff(self.pressures) > 1.001 * np.diff(self.energy_densities)
-        fast &= self.densities[1:] > 1  # rounding in a crust is not what is meant
+        """The pressure at which ΔP/Δε first exceeds 1, or infinity.
+
+        It is taken over 4% in ε, so that a table's rounding does not count.
+        """
+        energies = self.energy_densities
+        low, high = energies / 1.02, np.minimum(1.02 * energies, energies[-1])
+        rise = np.interp(high, energies, self.pressures) - np.interp(low, energies, self.pressures)
+        fast = (rise > 1.001 * (high - low)) & (low > energies[0])
         return float(self.pressures[fast.argmax()]) if fast.any() else np.inf
