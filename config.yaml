@@ -119,8 +119,8 @@ calibration:
   likelihoods: [marginal, profile]
   controls: [understated-errors, dropped-jacobian]  # faults that the test must catch
   understatement: 0.2
-  models: [sound-speed, spectral, transition]
-  model_injections: 200
+  # Injections for each other model; null removes one. docs/findings.md says why spectral has more.
+  models: {sound-speed: 200, spectral: 1000, transition: 200}
   significance: 0.01  # over all quantities together
   # A rank takes 99 draws. A fit that runs out of steps is extended fivefold, and counted.
   sampler: {walkers: 64, autocorrelation_times: 15, effective_samples: 900, max_steps: 1500}

@@ -36,7 +36,8 @@ def clone(unit: float) -> Iterator[tuple[Path, Callable[..., list[str]]]]:
 
 def measure_targets(unit: float) -> list[list[str]]:
     """If EOSINFER_KEEP names a folder, the finished clone is copied there."""
-    one_case = "calibration={likelihoods: [marginal], controls: [], models: []}"
+    no_models = "{sound-speed: null, spectral: null, transition: null}"
+    one_case = f"calibration={{likelihoods: [marginal], controls: [], models: {no_models}}}"
     with clone(unit) as (folder, row):
         rows = [HEADER, row("`all`, cold"), row("`all` again, with nothing to do")]
         rows += [row(f"`{target}`", target) for target in TARGETS]
@@ -48,7 +49,7 @@ def measure_targets(unit: float) -> list[list[str]]:
                 one_case,
             )
         )
-        rows.append(row("`calibration`, the other 3,600", "calibration"))
+        rows.append(row("`calibration`, the other cases", "calibration"))
         if keep := os.environ.get("EOSINFER_KEEP"):
             shutil.copytree(folder, keep)
     return rows

@@ -6,7 +6,8 @@ phase_transition: {realizations: 1}
 sweep: {radii: [10, 12], secant_radii: []}
 sensitivity: {log-even: null, secant: null, lambda-2: null, lambda-4: null, lambda-off: null, log-uniform: null,
   mine: {model: {densities: log-even, causality: secant}, prior: {regularizer: off}, likelihood: {kind: marginal}}}
-calibration: {injections: 6, likelihoods: [marginal], controls: [dropped-jacobian], models: [spectral], model_injections: 2}
+calibration: {injections: 6, likelihoods: [marginal], controls: [dropped-jacobian],
+  models: {spectral: 2, sound-speed: null, transition: null}}
 radius_bias: {priors: [flat-radius], radii: [12], realizations: 2}
 forecast: {truths: [SLY], stars: [3], radius_errors: [0.5, 1], inertia_errors: [0.1], realizations: 2}
 models: {names: [polytropes, sound-speed], realizations: 1}

@@ -56,15 +56,14 @@ $defs:
         title: Understatement
         type: number
       models:
-        items:
-          type: string
+        additionalProperties:
+          anyOf:
+          - maximum: 100000
+            minimum: 1
+            type: integer
+          - type: 'null'
         title: Models
-        type: array
-      model_injections:
-        maximum: 100000
-        minimum: 1
-        title: Model Injections
-        type: integer
+        type: object
       significance:
         maximum: 0.2
         minimum: 0.001
@@ -82,7 +81,6 @@ $defs:
     - controls
     - understatement
     - models
-    - model_injections
     - significance
     - sampler
     title: Calibration

@@ -138,14 +138,16 @@ def calibration(study: StudySettings) -> Planned:
         # Sampling in ln P without the Jacobian turns the prior uniform in P into that in ln P.
         "dropped-jacobian": (uniform, base.changed({"prior": {"shape": "log-uniform"}}), 1.0),
     }
-    models = {name: base.changed({"model": {"name": name}}) for name in own.models}
+    models = {
+        name: base.changed({"model": {"name": name}}) for name, count in own.models.items() if count
+    }
     cases |= {name: controls[name] for name in own.controls}
     cases |= {name: (fit, fit, 1.0) for name, fit in models.items()}
     for name, (generator, fit, share) in cases.items():
         data = InjectionData(
             generator=generator, stated_error_share=share, **_part(own, StarSample)
         )
-        count = own.model_injections if name in models else own.injections
+        count = own.models.get(name) or own.injections
         yield _series(study, f"calibration/{name}", data, "injection", fit), _numbered(count)
 
 
@@ -256,7 +258,10 @@ def check_names(study: StudySettings) -> None:
         for name in names:
             if name.upper() not in catalogue_names() and not locate(name).exists():
                 raise InputError(f"config: {key}: {name!r} is neither a file nor in the catalogue")
-    chosen = {"models.names": study.models.names, "calibration.models": study.calibration.models}
+    chosen = {
+        "models.names": study.models.names,
+        "calibration.models": tuple(study.calibration.models),
+    }
     for key, names in (chosen | {"own_fit.model.name": (study.own_fit.model.name,)}).items():
         for name in set(names) - set(MODELS):
             raise InputError(

@@ -71,8 +71,7 @@ class Calibration(StarSample):
     likelihoods: Annotated[tuple[LikelihoodKind, ...], Field(min_length=1)]
     controls: tuple[Literal["understated-errors", "dropped-jacobian"], ...]
     understatement: Annotated[float, Field(gt=0, lt=1)]
-    models: tuple[str, ...]
-    model_injections: Realizations
+    models: dict[str, Realizations | None]
     significance: Annotated[float, Field(ge=0.001, le=0.2)]
     sampler: SamplerSettings
 
