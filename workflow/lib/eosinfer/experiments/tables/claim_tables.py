@@ -32,7 +32,8 @@ def claim_value(claim: Claim, prefix: str = "claim") -> Value:
 
 
 def _shown(number: float, unit: str) -> str:
-    return f"{100 * number:.{0 if number > 0.0995 else 1}f}" if unit == "%" else f"{number:.2f}"
+    text = f"{100 * number:.{0 if number > 0.0995 else 1}f}" if unit == "%" else f"{number:.2f}"
+    return text.replace("-", "−")
 
 
 def _with_unit(text: str, unit: str) -> str:
