@@ -175,3 +175,12 @@ def test_a_users_model_gives_the_stars_of_the_same_polytrope():
     )
     assert own.to_numpy() == pytest.approx(same.to_numpy(), rel=2e-3)
     assert prior_draws(OnePolytrope(), 200).max() < 3.05  # beyond it, acausal before 7.4 ρ_sat
+
+
+def test_a_users_model_that_returns_its_pressures_transposed_is_refused():
+    class Transposed(OnePolytrope):
+        def pressure(self, parameters, densities):
+            return super().pressure(parameters, densities).T
+
+    with pytest.raises(eosinfer.InputError, match="returned the shape"):
+        Transposed().predict([[2.6], [2.8]])

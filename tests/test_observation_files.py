@@ -173,6 +173,12 @@ def test_a_band_takes_its_units_from_its_header(tmp_path):
     assert [*band.densities, *band.lows] == pytest.approx([1.9674, 6.763, 10, 300], rel=1e-3)
 
 
+def test_a_band_with_an_upper_edge_in_another_unit_is_refused(tmp_path):
+    (tmp_path / "b").write_text("density,low,high\n2,0,5e34\n3,0,2e35\n")
+    with pytest.raises(eosinfer.InputError, match=r"line 2: pressure .* too large"):
+        read(tmp_path, "- {type: pressure_band, file: b}", "o.yaml")
+
+
 class Trap:
     def __reduce__(self):
         return pytest.fail, ("a pickle was loaded",)

@@ -102,7 +102,9 @@ class Model:
         """The solver's rows. An EoS ends where its pressure first falls, or ΔP/Δε exceeds 1."""
         grid = np.geomspace(self.join_density, self.settings.max_central_density, 49)[1:]
         try:
-            pressures = np.reshape(self.pressure(parameters, grid), (len(parameters), len(grid)))
+            pressures = np.asarray(self.pressure(parameters, grid), dtype=float)
+            if pressures.shape != (len(parameters), len(grid)):
+                raise ValueError(f"it returned the shape {pressures.shape}")
         except ValueError as error:
             shapes = "takes parameters[n, dimensions], and returns an array [n, densities]"
             raise InputError(f"{type(self).__name__}.pressure {shapes}: {error}") from error

@@ -13,7 +13,6 @@ from eosinfer.structure.pieces import HIGH_U, LOW_U, MASS_CUBIC, RADIUS_CUBIC
 
 MASS, VALUE, PER_MASS_BELOW, PER_MASS_ABOVE, PER_VALUE_BELOW, PER_VALUE_ABOVE = range(6)
 CORRELATION, PER_RESIDUAL = 6, 7  # ρ and 1/√(1 − ρ²)
-FIELDS = 8
 
 Cubic = tuple[float, float, float, float]
 

@@ -116,6 +116,7 @@ class BandEntry(FileEntry):
             else None
         )
         table.require(highs > lows, highs, "the high pressure {} is not above the low one")
+        table.require(highs < 1e5, highs, "pressure {} is too large for MeV/fm³")
         order = np.argsort(densities)
         kept = order[np.unique(np.linspace(0, len(order) - 1, _MOST_POINTS).round().astype(int))]
         densities = _in_saturation_units(densities[kept], lows[kept], self.density_unit or labelled)
