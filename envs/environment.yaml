@@ -3,12 +3,14 @@ channels:
   - conda-forge
 dependencies:
   - python=3.11
+  - astropy-base=8
   - charset-normalizer=3
   - emcee=3.1.6
   - h5py=3.16.0
   - matplotlib-base=3.11.2
   - numba=0.68.0
   - numpy=2.4
+  - openpyxl=3.1
   - pandas=3.0.6
   - platformdirs=4
   - pydantic=2.14.1
