@@ -14,7 +14,7 @@ import numpy as np
 from scipy.optimize import brentq, minimize_scalar
 
 import eosinfer
-from eosinfer.eos.formats import write_lal_table
+from eosinfer.eos.export import write_lal_table
 from eosinfer.eos.names import CATALOGUE_FILE
 from eosinfer.inference.importance import PriorSampler
 from eosinfer.inference.posterior import Posterior

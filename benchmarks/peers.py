@@ -15,7 +15,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 import eosinfer
-from eosinfer.eos.formats import write_lal_table
+from eosinfer.eos.export import write_lal_table
 from eosinfer.eos.rows import DENSITY, ENERGY, ENTHALPY, PRESSURE
 from eosinfer.plots import style
 from eosinfer.structure.curves import BATCH_SIZE, solve_curves

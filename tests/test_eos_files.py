@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import eosinfer
-from eosinfer.eos.formats import write_lal_table
+from eosinfer.eos.export import write_lal_table
 from helpers import assert_one_line_error, cli
 
 SLY = eosinfer.load_eos("SLY")

@@ -6,11 +6,13 @@ from scipy.stats import multivariate_normal, norm
 
 import eosinfer
 from eosinfer.observations.gaussian import GaussianInertia, GaussianStars
+from eosinfer.observations.entries import Sources
+from eosinfer.observations.grid import GridEntry
 from eosinfer.observations.mass import MassAlone
 from eosinfer.observations.merger import component_masses, merger_from_samples
 from eosinfer.observations.pqcd import PerturbativeQcd, quark_matter
 from eosinfer.observations.pressure import GaussianPressures, PressureBand
-from eosinfer.observations.surface import GridEntry, surface_from_samples
+from eosinfer.observations.surface import surface_from_samples
 from helpers import SLY_LIKE, TWINS, likelihood_of
 
 PLAIN, TWINNED = (eosinfer.Polytropes(), SLY_LIKE), (eosinfer.Transition(), TWINS)
@@ -170,7 +172,7 @@ def test_a_grid_in_the_layout_of_ozel(radii, tmp_path):
         comments="",
     )
     grid = GridEntry(name="g", type="grid", file="g", columns=("radius", "mass", "density")).build(
-        tmp_path
+        Sources(tmp_path)
     )
     for eos in (PLAIN, TWINNED):
         assert likelihood_of(grid, *eos) == pytest.approx(along_cloud(eos, cloud()), rel=0.01)

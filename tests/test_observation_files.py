@@ -1,6 +1,7 @@
 """Observations as people save them, and as they get them wrong."""
 
 import gzip
+import io
 import pickle
 
 import h5py
@@ -10,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import eosinfer
-from eosinfer.reading.text import parse_table
+from eosinfer.reading.text import TextTable
 
 CLEAN = (
     "name,mass,radius,mass_error,radius_error\nPSR A,1.4,12.1,0.1,0.5\nÉtoile,2.01,11.5,0.04,1\n"
@@ -77,7 +78,7 @@ def test_a_table_as_people_save_it(content, tmp_path):
         (pickle.dumps([1.4, 12.0]), "pickle"),
         (bytes(range(256)), "not a text file"),
         (CLEAN + "x,1.4,12,0.1,0.5\n" * 20_000, "limit"),
-        (gzip.compress(b"1" * 5_000_000), "limit of 4 MB"),
+        (gzip.compress(b"1,2\n" * 16_000_000), "limit of 15,000,000"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
 )
@@ -98,7 +99,8 @@ def test_any_numbers_survive_any_dialect(rows, dialect, head):
     text = "".join(
         separator.join(f"{x:.17e}".replace(".", mark) for x in row) + "\n" for row in rows
     )
-    assert parse_table(head + text, "t", {}).values.tolist() == rows
+    table = TextTable(lambda: io.BytesIO((head + text).encode()), "t", {}, 10**6)
+    assert np.transpose(table.load(range(3))).tolist() == rows
 
 
 def test_unequal_errors_and_correlation_in_a_table_and_in_yaml(tmp_path):
@@ -208,7 +210,6 @@ def test_a_pickled_array_is_never_loaded(tmp_path):
         ),
         ("{type: comet}", "type must be one of"),
         ("{type: samples, file: absent.txt}", "absent.txt: cannot be read"),
-        ("{type: samples, file: s.txt}", "columns: .mass, radius."),
         ("{type: samples, file: s.txt, columns: [radius, mass]}", "swapped"),
         ("{type: samples, file: s.txt, columns: [mass, radios]}", "unknown column"),
         ("{type: grid, file: s.txt, columns: [mass, radius]}", "density"),

@@ -23,6 +23,28 @@ SATURATION_NUMBER_DENSITY = SATURATION_DENSITY / BARYON_MASS * 1e-39  # fm⁻³
 SOLAR_MASS_KM = SOLAR_MASS_PARAMETER / SPEED_OF_LIGHT**2 * 1e-5
 SOLAR_MASS_KM2 = SOLAR_MASS_PARAMETER / GRAVITATIONAL_CONSTANT * 1e10 / 1e45  # in 1e45 g cm²
 
+# Units of tables, in MeV/fm³; for a baryon density, in the rest-mass energy that it stands for.
+_PER_FM3 = SATURATION_ENERGY_DENSITY / SATURATION_NUMBER_DENSITY
+_MASS_UNITS = {"MeV/fm3": 1.0, "g/cm3": G_PER_CM3, "kg/m3": 1e-3 * G_PER_CM3}
+ENERGY_UNITS = _MASS_UNITS | {
+    "dyn/cm2": DYN_PER_CM2,
+    "Pa": 10 * DYN_PER_CM2,
+    "1/m2": PER_M2,
+    "GeV/fm3": 1e3,
+    "1/fm4": HBAR_C,
+    "MeV4": HBAR_C**-3,
+    "1/km2": PER_KM2,
+    "1/Msun2": PER_KM2 / SOLAR_MASS_KM**2,
+}
+BARYON_UNITS = {
+    "1/fm3": _PER_FM3,
+    "1/cm3": 1e-39 * _PER_FM3,
+    "1/m3": 1e-45 * _PER_FM3,
+    **_MASS_UNITS,
+    "rho_sat": SATURATION_ENERGY_DENSITY,
+    "n0": 0.16 * _PER_FM3,
+}
+
 # The paper's fiducial densities, in ρ_sat.
 PAPER_DENSITIES = (1.4, 2.2, 3.3, 4.9, 7.4)
 CANONICAL_MASS = 1.4

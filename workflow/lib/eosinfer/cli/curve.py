@@ -39,12 +39,15 @@ def curve(
     units: Annotated[
         str | None, typer.Option(help="Their units, such as MeV/fm3,g/cm3,1/fm3.")
     ] = None,
+    surface: Annotated[
+        str | None, typer.Option(help="bare or crust, for a table that starts at a high density.")
+    ] = None,
 ) -> None:
     """The stars of one equation of state."""
     from eosinfer.eos.catalogue import load_eos
     from eosinfer.structure.stars import solve
 
-    matter = load_eos(eos, columns=_listed(columns), units=_listed(units))
+    matter = load_eos(eos, columns=_listed(columns), units=_listed(units), surface=surface)
     stars = solve(matter)
     masses = mass or [
         *(step / 5 for step in range(5, math.ceil(5 * stars.max_mass))),

@@ -68,7 +68,7 @@ def _progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
 
 def _settings(file: Path | None, flags: dict[str, dict[str, Any]]) -> dict[str, Any]:
     """The file's settings, with the flags that were given laid over them."""
-    from eosinfer.reading.files import read_yaml
+    from eosinfer.reading.documents import read_yaml
     from eosinfer.settings.base import merged
     from eosinfer.settings.fit import FitSettings
 
@@ -108,6 +108,8 @@ def fit(
     }
     changes = _settings(settings, {"model": model_flags, "prior": {"shape": prior}})
     data = read_observations(observations)
+    for reading in data.readings:
+        print(f"Read {output.printable(reading)}", flush=True)
     with _progress_bar(f"Fitting {len(data)} observation(s)") as progress:
         options: dict[str, Any] = {"settings": changes, "evidence": evidence or None}
         found = fits.fit(data, model, preset=preset, seed=seed, progress=progress, **options)

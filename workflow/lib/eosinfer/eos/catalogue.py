@@ -2,27 +2,32 @@
 
 import difflib
 import functools
-import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from eosinfer.eos.formats import read_pressure_and_energy
+from eosinfer.eos.compose import compose_members, read_compose
+from eosinfer.eos.layout import ALIASES, read_pressure_and_energy
 from eosinfer.eos.names import CATALOGUE_FILE, catalogue_names
-from eosinfer.eos.repair import repaired
+from eosinfer.eos.repair import SURFACES, repaired
 from eosinfer.eos.table import Eos
 from eosinfer.errors import InputError
+from eosinfer.reading.files import MEGABYTE
+from eosinfer.reading.formats import is_path, open_table
 from eosinfer.storage import VERSION_KEY, check_version
 from eosinfer.units import PER_M2
 
+MAX_TABLE_BYTES = 64 * MEGABYTE
+
 
 @functools.cache
-def _from_catalogue(name: str) -> Eos:
+def _from_catalogue(name: str, surface: str | None = None) -> Eos:
     with np.load(CATALOGUE_FILE) as catalogue:
         check_version(int(catalogue[VERSION_KEY]), CATALOGUE_FILE)
         pressures, energies = catalogue[name] * PER_M2
-    eos = repaired(name, pressures, energies, [], _default_crust)
+    eos = repaired(name, pressures, energies, [], _default_crust, surface)
     for column in (eos.densities, eos.pressures, eos.energy_densities):
         column.flags.writeable = False  # every caller shares them
     return eos
@@ -33,21 +38,30 @@ def _default_crust() -> Eos:
 
 
 def load_eos(
-    source: str | os.PathLike[str],
+    source: Any,
     *,
     columns: Sequence[str] | None = None,
     units: Sequence[str] | None = None,
+    surface: str | None = None,
 ) -> Eos:
-    """A catalogue table by its name, in any case, or a table from a file or a CompOSE folder.
+    """A catalogue table by its name, in any case; or a file, a CompOSE folder or a DataFrame.
 
-    `columns` names a file's columns in order (pressure, energy_density, baryon_density, skip),
-    and `units` gives their units. Both are needed only where the file leaves them open.
+    `columns` names a table's columns in order (pressure, energy_density, baryon_density, skip),
+    and `units` gives their units. `surface` is bare or crust, for a table that starts at a high
+    density. Each is needed only where the table leaves it open.
     """
+    if surface is not None and (surface := surface.lower()) not in SURFACES:
+        raise InputError(f"surface: must be {' or '.join(SURFACES)} (got {surface!r})")
     if isinstance(source, str) and source.upper() in catalogue_names():
-        return _from_catalogue(source.upper())
-    path = Path(source).expanduser()
-    if not path.exists():
-        close = difflib.get_close_matches(str(source).upper(), catalogue_names())
-        hint = f"did you mean {' or '.join(close)}?" if close else "see `eosinfer catalogue`"
-        raise InputError(f"{source}: is neither a file nor in the catalogue; {hint}")
-    return repaired(str(source), *read_pressure_and_energy(path, columns, units), _default_crust)
+        return _from_catalogue(source.upper(), *filter(None, [surface]))
+    if is_path(source):
+        if not (path := Path(source).expanduser()).exists():
+            close = difflib.get_close_matches(str(source).upper(), catalogue_names())
+            hint = f"did you mean {' or '.join(close)}?" if close else "see `eosinfer catalogue`"
+            raise InputError(f"{source}: is neither a file nor in the catalogue; {hint}")
+        if (members := compose_members(path)) is not None:
+            matter = read_compose(path, members, MAX_TABLE_BYTES)
+            return repaired(str(source), *matter, [], _default_crust, surface)
+    table = open_table(path if is_path(source) else source, ALIASES, MAX_TABLE_BYTES)
+    name = str(source) if is_path(source) else table.source
+    return repaired(name, *read_pressure_and_energy(table, columns, units), _default_crust, surface)

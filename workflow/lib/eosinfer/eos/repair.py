@@ -13,6 +13,10 @@ from eosinfer.errors import InputError
 _SURFACE = 1e-6  # a table that starts under this lacks only some metres of envelope
 _LEAST_CORE = 150.0
 _LEAST_SELF_BOUND = 110.0
+_OUTER_CRUST = 0.24  # it ends where neutrons drip
+_WARM_DEPTH = 1e-3  # in h; it swells a star by about 40 m
+
+SURFACES = ("bare", "crust")
 
 
 def _longest_rise(values: Floats) -> Ints:
@@ -67,36 +71,84 @@ def _down_to_bare_surface(table: Floats) -> Floats:
 
 def _on_crust(table: Floats, crust: Eos, repairs: list[str]) -> Floats:
     layers = np.column_stack([crust.pressures, crust.energy_densities])
+    drip = np.interp(_OUTER_CRUST, crust.energy_densities, crust.pressures)
+    if table[0, 1] > _LEAST_SELF_BOUND and table[0, 0] < drip:  # quark matter holds no inner crust
+        table = np.vstack([[drip, np.interp(drip, *table.T)], table[table[:, 0] > drip]])
     below = (layers[:, 0] < table[0, 0]) & (layers[:, 1] < table[0, 1])
     repairs.append(f"put the {crust.name} crust under ε = {table[0, 1]:.4g} MeV/fm³")
     return np.vstack([layers[below], table])
 
 
-def _is_self_bound(table: Floats, nuclear: Eos) -> bool:
-    """Dense at the first row, and at a pressure or a rise that matter under a crust cannot have."""
+def _cold_pressure(energies: Floats, nuclear: Eos) -> Floats:
+    logs = np.interp(np.log(energies), *np.log([nuclear.energy_densities, nuclear.pressures]))
+    return np.asarray(np.exp(logs))
+
+
+def _without_warm_envelope(
+    table: Floats, name: str, crust: Callable[[], Eos], repairs: list[str]
+) -> Floats:
+    """Heat holds up the lightest rows of a warm table, and would swell the star by kilometres."""
+    pressures, energies = table.T
+    if energies[0] > 10 or pressures[0] < 1e-5 * energies[0]:
+        return table
+    count = int(np.argmin(np.append(pressures > 2 * _cold_pressure(energies, crust()), False)))
+    warm = table[: count + 1]
+    if (
+        count == 0
+        or np.sum(np.diff(warm[:, 0]) / warm[1:].sum(axis=1)) + pressures[0] / energies[0]
+        < _WARM_DEPTH
+    ):
+        return table
+    if energies[count - 1] > 4 * _OUTER_CRUST:
+        raise InputError(
+            f"{name}: is hot, or in other units: up to ε = {energies[count - 1]:.3g} MeV/fm³ its "
+            "pressure is over twice that of cold matter; use a table at T = 0"
+        )
+    repairs.append(f"dropped the {count} row(s) of a warm envelope, whose pressure is mostly heat")
+    return table[count:]
+
+
+def _surface_of(table: Floats, name: str, nuclear: Eos) -> str:
+    """For a table that starts in the core. Only matter under a crust stiffens there."""
     (pressure, energy), (next_pressure, next_energy) = table[:2]
     steep = (next_pressure - pressure) * energy > 8 * (next_energy - energy) * pressure  # Γ > 8
     usual = np.interp(energy, nuclear.energy_densities, nuclear.pressures)
-    return bool(pressure < 0.1 * usual or (steep and pressure < usual))
+    if pressure < 0.1 * usual or (steep and pressure < usual):
+        return "bare"
+    energies = np.minimum(energy * np.array([1, 1.2, 1.8, 2.2]), table[-1, 1])
+    with np.errstate(invalid="ignore", divide="ignore"):
+        speeds = (np.diff(np.interp(energies, *table.T[::-1])) / np.diff(energies))[::2]  # c_s²
+    if speeds[0] > max(0.2, 0.75 * speeds[1]):
+        raise InputError(
+            f"{name}: starts at P = {pressure:.4g} and ε = {energy:.4g} MeV/fm³, and could be "
+            "self-bound or lie under a crust; say which with --surface bare or --surface crust"
+        )
+    return "crust"
 
 
 def repaired(
-    name: str, pressures: Floats, energies: Floats, remarks: list[str], crust: Callable[[], Eos]
+    name: str,
+    pressures: Floats,
+    energies: Floats,
+    remarks: list[str],
+    crust: Callable[[], Eos],
+    surface: str | None = None,
 ) -> Eos:
     """An EoS from columns in MeV/fm³, sorted, monotonic, and reaching to the surface."""
     repairs: list[str] = []
     table = _in_order(np.column_stack([pressures, energies]), name, repairs)
-    if table[0, 1] > _LEAST_SELF_BOUND and _is_self_bound(table, crust()):
+    if table[-1, 1] < _LEAST_CORE:
+        raise InputError(f"{name}: ends at ε = {table[-1, 1]:.3g} MeV/fm³, under any star's core")
+    if surface is None and table[0, 1] > _LEAST_SELF_BOUND:
+        surface = _surface_of(table, name, crust())
+    if surface == "bare" and table[0, 1] > _SURFACE:
         table = _down_to_bare_surface(table)
         repairs.append(
             f"took it as self-bound, with a bare surface at ε = {table[0, 1]:.4g} MeV/fm³"
         )
     else:
-        table = table[table[:, 0] > 0]
-        if table[-1, 1] < _LEAST_CORE:
-            raise InputError(
-                f"{name}: ends at ε = {table[-1, 1]:.3g} MeV/fm³, under any star's core"
-            )
-        if table[0, 1] > _SURFACE:
+        table = table if table[0, 1] > _LEAST_SELF_BOUND else table[table[:, 0] > 0]
+        rows, table = len(table), _without_warm_envelope(table, name, crust, repairs)
+        if table[0, 1] > _SURFACE or len(table) < rows:
             table = _on_crust(table, crust(), repairs)
     return Eos.from_pressures(name, table[:, 0].copy(), table[:, 1].copy(), (*repairs, *remarks))

@@ -12,7 +12,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from eosinfer.provenance import NUMERICAL_PACKAGES, PLOTTING_PACKAGES, versions
-from eosinfer.reading.files import MEGABYTE, files_named_by
+from eosinfer.reading.documents import files_named_by
+from eosinfer.reading.files import MEGABYTE
 from eosinfer.storage import write_text
 
 _LIBRARY = Path(__file__).parents[1]

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from eosinfer.eos.formats import write_lal_table
+from eosinfer.eos.export import write_lal_table
 from eosinfer.eos.table import Eos
 from eosinfer.inference.result import RESULT_FILE, FitResult
 from eosinfer.storage import rows_of, write_archive, write_json, write_summary, write_table

@@ -2,7 +2,7 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, ClassVar
@@ -12,7 +12,7 @@ import numpy as np
 from eosinfer.arrays import Floats
 from eosinfer.eos.rows import Rows
 from eosinfer.errors import InputError
-from eosinfer.settings.base import Settings
+from eosinfer.observations.repeats import refuse_shared_stars
 from eosinfer.settings.fit import LikelihoodSettings
 from eosinfer.structure.curves import Curves
 
@@ -35,6 +35,8 @@ class Observation(ABC):
     needs_tides: ClassVar[bool] = False
     stars_each: ClassVar[int] = 1
     """How many masses one measurement draws from the population."""
+    may_coincide: ClassVar[bool] = False
+    """Whether two stars can have the same data, as a few rounded numbers can."""
 
     @abstractmethod
     def log_likelihood(self, batch: Candidates, settings: LikelihoodSettings) -> Floats:
@@ -58,22 +60,34 @@ class Observation(ABC):
         return [type(self).__name__.encode() + b"".join(each.tobytes() for each in data)]
 
 
-class Entry(Settings):
-    """An entry of an observations file. A subclass adds its keys, and builds the observation."""
-
-    name: str
-    type: str
-
-    def build(self, folder: Path) -> Observation:
-        """Read the entry's files, which are relative to `folder`."""
-        raise NotImplementedError
+def refuse_repeats(sets: Sequence[tuple[str, Sequence[Observation]]]) -> None:
+    """Refuse a measurement that is in two of these sets, each named by its place."""
+    refuse_shared_stars(
+        [
+            (
+                place,
+                [name for part in parts for name in part.names],
+                [hashlib.sha256(x).digest() for part in parts for x in part.fingerprints()],
+                all(part.may_coincide for part in parts),
+            )
+            for place, parts in sets
+        ]
+    )
 
 
 class Observations:
     """Independent measurements of any kinds. Two sets add up with `+`."""
 
-    def __init__(self, parts: Iterable[Observation], label: str = "") -> None:
-        self.parts, self.label = tuple(parts), label
+    def __init__(
+        self,
+        parts: Iterable[Observation],
+        label: str = "",
+        readings: Iterable[str] = (),
+        files: Iterable[Path] = (),
+    ) -> None:
+        """`readings` say in a line each what was read, and `files` from where."""
+        self.parts, self.label, self.readings = tuple(parts), label, tuple(readings)
+        self.files = tuple(path.absolute() for path in files)
         self.names = tuple(name for part in self.parts for name in part.names)
         if len(self.names) > MAX_OBSERVATIONS:
             raise InputError(f"more observations than the limit of {MAX_OBSERVATIONS}")
@@ -85,7 +99,9 @@ class Observations:
         return iter(self.parts)
 
     def __add__(self, other: "Observations") -> "Observations":
-        return Observations(self.parts + other.parts, self.label or other.label)
+        refuse_repeats([("the first set", self.parts), ("the second set", other.parts)])
+        origins = self.readings + other.readings, self.files + other.files
+        return Observations(self.parts + other.parts, self.label or other.label, *origins)
 
     def __repr__(self) -> str:
         return f"Observations({', '.join(self.names[:8])}{', …' * (len(self) > 8)})"

@@ -6,18 +6,26 @@ import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from eosinfer.arrays import Floats
+from eosinfer.reading.notation import number
 from eosinfer.reading.table import Table
 
 MASS_LIMITS, RADIUS_LIMITS = (0.1, 4.0), (4.0, 40.0)
 MASS_COMPLAINT = "mass {} is not between 0.1 and 4 Msun"
 RADIUS_COMPLAINT = "radius {} is not between 4 and 40 km"
-MASS_NAMES = r"(m|mass)(msun|msol|solar|sun)?"
-RADIUS_NAMES = r"(r|radius|req|rad)(km)?"
-WEIGHT_NAMES = {
-    "weight": r"w|wts?|(sample|posterior)?weights?",
-    "log_weight": r"(log|ln)(w|wt|weights?)",
-    "prior": r"prior(density)?",
+STAR_NAMES = {
+    "mass": r"(gravitational|grav|ns)?m(ass)?(ns|grav)?(in)?(m?sun|m?sol|m?odot|solar(masses)?|m)?",
+    "radius": r"(equatorial|circumferential|ns)?(r|radius|req|rad)(eq|ns)?(in)?(km)?",
 }
+STAR_UNITS = {"mass": {"Msun": 1.0}, "radius": {"km": 1.0}}
+
+
+def order_by_size(table: Table, *others: str) -> tuple[str, ...]:
+    """What unnamed columns hold, if they are just these: no mass is as large as a radius."""
+    if len(table.labels) != 2 + len(others) or any(table.labels):
+        return ()
+    rows = (cells[:2] for _, cells in table.first_rows(100))
+    first, second = np.mean([[number(cell, table.decimal) for cell in row] for row in rows], axis=0)
+    return ("mass", "radius", *others) if first < second else ("radius", "mass", *others)
 
 
 def _hint(mass: float, radius: float) -> str:

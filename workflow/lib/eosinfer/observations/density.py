@@ -7,11 +7,6 @@ import numpy as np
 
 from eosinfer.arrays import Floats
 from eosinfer.errors import InputError
-from eosinfer.reading.files import MEGABYTE
-from eosinfer.reading.table import Table
-
-MAX_SAMPLE_BYTES = 1024 * MEGABYTE
-LEAST_EFFECTIVE_SAMPLES = 50
 
 
 @dataclass(frozen=True)
@@ -25,26 +20,6 @@ class Smoothed:
 
 def effective_count(weights: Floats) -> float:
     return float(weights.sum() ** 2 / np.square(weights).sum())
-
-
-def sample_weights(table: Table, found: dict[str, int]) -> Floats:
-    """The column of weights, if any, with the column of the samples' own prior divided out."""
-    weights = np.ones(len(table))
-    if "weight" in found:
-        weights = table.numbers(found["weight"], "weight")
-        table.require(weights >= 0, weights, "weight {} is negative")
-    if "log_weight" in found:
-        logs = table.numbers(found["log_weight"], "log_weight")
-        weights *= np.exp(logs - logs.max())
-    if "prior" in found:
-        prior = table.numbers(found["prior"], "prior")
-        table.require(prior > 0, prior, "prior {} is not positive")
-        weights /= prior
-    if not weights.any() or effective_count(weights / weights.max()) < LEAST_EFFECTIVE_SAMPLES:
-        raise InputError(
-            f"{table.source}: has fewer than {LEAST_EFFECTIVE_SAMPLES} effective samples"
-        )
-    return np.asarray(weights / weights.sum())
 
 
 def _blur(values: Floats, widths: Floats) -> Floats:

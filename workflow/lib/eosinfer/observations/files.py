@@ -1,28 +1,26 @@
-"""`read_observations`: a plain table of stars, or a YAML list of entries of any kind."""
+"""`read_observations`: a plain table, a release of samples, or a list of entries of any kind."""
 
-import os
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from eosinfer.errors import InputError
-from eosinfer.observations.base import MAX_OBSERVATIONS, Entry, Observation, Observations
+from eosinfer.observations.base import MAX_OBSERVATIONS, Observation, Observations, refuse_repeats
+from eosinfer.observations.columns import Listed
+from eosinfer.observations.entries import Entry, Sources, release_columns
 from eosinfer.observations.gaussian import GaussianStars
+from eosinfer.observations.grid import GridEntry
 from eosinfer.observations.mass import MassEntry
-from eosinfer.observations.merger import MergerEntry
+from eosinfer.observations.merger_samples import MERGER, MergerEntry
 from eosinfer.observations.pqcd import PqcdEntry
 from eosinfer.observations.pressure import BandEntry, PressureEntry
-from eosinfer.observations.star_table import (
-    GaussianEntry,
-    InertiaEntry,
-    TableEntry,
-    parse_stars,
-    read_stars,
-)
-from eosinfer.observations.surface import GridEntry, SamplesEntry
-from eosinfer.reading.files import is_yaml, read_yaml
-
-if TYPE_CHECKING:
-    import pandas as pd
+from eosinfer.observations.samples import SamplesEntry
+from eosinfer.observations.star_table import STARS, GaussianEntry, InertiaEntry, TableEntry
+from eosinfer.reading.documents import is_yaml, read_yaml
+from eosinfer.reading.files import MEGABYTE
+from eosinfer.reading.formats import is_path, open_table
+from eosinfer.reading.notation import printed, quantity_named
+from eosinfer.reading.table import Table
 
 # The registry of kinds: an entry's `type`, and the class that reads it.
 KINDS: dict[str, type[Entry]] = {
@@ -37,54 +35,111 @@ KINDS: dict[str, type[Entry]] = {
     "pressure_band": BandEntry,
     "pqcd": PqcdEntry,
 }
+MAX_FILES, MAX_TABULATED_BYTES = 300, 1024 * MEGABYTE
 
 
 def _lower_keys(mapping: dict[Any, Any]) -> dict[str, Any]:
     return {str(key).strip().lower(): value for key, value in mapping.items()}
 
 
-def _build(entry: Any, place: str, number: int, folder: Path) -> Observation:
+def _parse(entry: Any, place: str, number: int) -> tuple[str, Entry]:
     if not isinstance(entry, dict):
         raise InputError(f"{place}: must have keys, as in {{name: J1614, type: mass, …}}")
     entry = _lower_keys(entry)
-    kind = str(entry.get("type", "gaussian" if "radius" in entry else "")).lower().replace("-", "_")
+    kind = str(entry.get("type", "gaussian" if "radius" in entry else ""))
+    kind = kind.strip().lower().replace("-", "_")
     if not isinstance(name := entry.get("name", f"{kind} {number}"), str | int | float):
         raise InputError(f"{place}: name must be text")
     place += f" ({name})" if "name" in entry else ""
     if kind not in KINDS:
         raise InputError(f"{place}: type must be one of {', '.join(KINDS)}")
-    parsed = KINDS[kind].parse(entry | {"name": str(name), "type": kind}, place)
-    try:
-        return parsed.build(folder)
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+    return place, KINDS[kind].parse(entry | {"name": str(name), "type": kind}, place)
 
 
-def read_observations(path: "str | os.PathLike[str] | pd.DataFrame | Observations") -> Observations:
-    """Read a table with mass, radius, mass_error and radius_error, or a YAML file.
+def _from_entries(entries: Any, source: str, sources: Sources, label: str = "") -> Observations:
+    if not isinstance(entries, list | tuple) or not 0 < len(entries) <= MAX_OBSERVATIONS:
+        raise InputError(f"{source}: needs a list under `observations`, of 1 to {MAX_OBSERVATIONS}")
+    parsed = [_parse(each, f"{source}, entry {n}", n) for n, each in enumerate(entries, start=1)]
+    if sum(hasattr(entry, "file") for _, entry in parsed) > MAX_FILES:
+        raise InputError(f"{source}: names more files than the limit of {MAX_FILES}")
+    parts: list[Observation] = []
+    count = size = 0
+    for place, entry in parsed:
+        try:
+            parts.append(part := entry.build(sources))
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from None
+        count += len(part.names)
+        size += part.values.nbytes if hasattr(part, "values") else 0
+        if count > MAX_OBSERVATIONS or size > MAX_TABULATED_BYTES:
+            raise InputError(
+                f"{place}: exceeds the limit of {MAX_OBSERVATIONS} observations, or of "
+                f"{MAX_TABULATED_BYTES // MEGABYTE} MB for their densities"
+            )
+    refuse_repeats([(place, [part]) for (place, _), part in zip(parsed, parts, strict=True)])
+    # Gaussian stars are far faster together.
+    stars = [part for part in parts if type(part) is GaussianStars]
+    others = [part for part in parts if type(part) is not GaussianStars]
+    joined = [GaussianStars.joined(stars)] if stars else []
+    return Observations(joined + others, label, sources.readings, sources.paths)
 
-    The table may also be a DataFrame.
-    """
-    if isinstance(path, Observations):
-        return path
-    if hasattr(path, "to_csv"):
-        return Observations([parse_stars(path.to_csv(index=False), "the DataFrame")])
-    path = Path(path).expanduser()
-    if not is_yaml(path):
-        return Observations([read_stars(path)])
+
+def _from_yaml(path: Path) -> Observations:
     content = read_yaml(path)
     content = _lower_keys(content) if isinstance(content, dict) else {"observations": content}
     entries, label = content.pop("observations", None), content.pop("label", "")
     if content:
         raise InputError(f"{path}: {next(iter(content))}: unknown key; use observations and label")
-    if not isinstance(entries, list) or not 0 < len(entries) <= MAX_OBSERVATIONS:
-        raise InputError(f"{path}: needs a list under `observations`, of 1 to {MAX_OBSERVATIONS}")
-    parts = [
-        _build(entry, f"{path}, entry {number}", number, path.parent)
-        for number, entry in enumerate(entries, start=1)
-    ]
-    # Gaussian stars are far faster together.
-    stars = [part for part in parts if type(part) is GaussianStars]
-    others = [part for part in parts if type(part) is not GaussianStars]
-    joined = [GaussianStars.joined(stars)] if stars else []
-    return Observations(joined + others, label if isinstance(label, str) else "")
+    label = label if isinstance(label, str) else ""
+    return _from_entries(entries, str(path), Sources(path.parent, [path]), label)
+
+
+def _kind_of(table: Table, columns: Listed) -> str:
+    """Only what cannot be mistaken: stars without errors are not taken for samples."""
+    labels = [*table.labels, *(columns.values() if isinstance(columns, dict) else columns or ())]
+    if "lambda_1" in {quantity_named(label, MERGER.aliases) for label in labels}:
+        return "merger"
+    if release_columns(table):
+        return "samples"
+    rows = table.first_rows(60)
+    named = {quantity_named(label, STARS.aliases) or "" for label in labels}
+    with_errors = any("error" in name for name in named) or any(
+        printed(cell, table.decimal)[1] > 0 for _, cells in rows[:1] for cell in cells
+    )
+    if len(rows) == 60 and not with_errors:
+        raise InputError(
+            f"{table.source}: has no column mass_error, so it is no table of stars. For one star's "
+            "samples or grid, name it in a YAML file: `- {type: samples, file: …}`"
+        )
+    return "table"
+
+
+def _are_entries(rows: Sequence[Any]) -> bool:
+    entries = (_lower_keys(row) if isinstance(row, dict) else {"type": "table"} for row in rows)
+    return not rows or any(
+        str(entry.get("type")).lower() in KINDS
+        or ("type" in entry and not entry.keys() & {"radius", "r"})
+        or any(isinstance(value, list | tuple) for value in entry.values())
+        for entry in entries
+    )
+
+
+def read_observations(path: Any, *, columns: Listed = None) -> Observations:
+    """Read a table of stars, a release of samples, or a YAML file of entries.
+
+    From Python it also takes a DataFrame, an astropy Table, or a list of dicts: stars, or
+    entries. `columns` explains a table's columns, as in {"probability": "skip"}.
+    """
+    if isinstance(path, Observations):
+        return path
+    if isinstance(path, list | tuple) and _are_entries(path):
+        return _from_entries(path, "the list", Sources(Path()))
+    sources = Sources(Path())
+    given = sources.locate(path)
+    if is_path(given) and is_yaml(given):
+        return _from_yaml(given)
+    table = open_table(given, {**STARS.aliases, **MERGER.aliases})
+    kind, name = _kind_of(table, columns), given.name if is_path(given) else "samples"
+    entry = {"name": name.partition(".")[0], "type": kind, "file": table, "columns": columns}
+    part = KINDS[kind].parse(entry, table.source).build(sources)
+    return Observations([part], "", sources.readings, sources.paths)

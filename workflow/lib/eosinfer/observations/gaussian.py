@@ -39,6 +39,7 @@ class GaussianStars(Observation):
     value_errors: Floats
     correlations: Floats
     quantity: ClassVar[str] = "radius"
+    may_coincide: ClassVar[bool] = True
 
     @classmethod
     def create(

@@ -2,16 +2,16 @@
 
 import math
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from eosinfer.arrays import Floats
 from eosinfer.compiled import kernel
 from eosinfer.errors import InputError
-from eosinfer.observations.base import Candidates, Entry, Observation
+from eosinfer.observations.base import Candidates, Observation
 from eosinfer.observations.checks import Errors, StarMass
+from eosinfer.observations.entries import Entry, Sources
 from eosinfer.settings.fit import LikelihoodSettings
 
 
@@ -27,6 +27,7 @@ def normal_cdf(values: Floats, result: Floats) -> None:
 class MassAlone(Observation):
     mass: float
     errors: tuple[float, float]
+    may_coincide: ClassVar[bool] = True
 
     def _score(self, masses: Floats) -> Floats:
         return (masses - self.mass) / np.where(masses < self.mass, *self.errors)
@@ -54,7 +55,7 @@ class MassEntry(Entry):
     mass: StarMass
     mass_error: Errors
 
-    def build(self, folder: Path) -> MassAlone:
+    def build(self, sources: Sources) -> MassAlone:
         if max(self.mass_error) >= self.mass:
             raise InputError("mass_error exceeds the mass; is it in per cent?")
         return MassAlone((self.name,), self.mass, self.mass_error)

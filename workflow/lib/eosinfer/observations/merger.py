@@ -7,32 +7,21 @@ the mass ratio q = m₂/m₁ and averaged over the branches that hold each mass.
 import functools
 import math
 from dataclasses import dataclass
-from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
 
 from eosinfer.arrays import Floats, Ints
 from eosinfer.compiled import helper, kernel
-from eosinfer.errors import InputError
 from eosinfer.observations.base import Candidates, Observation
-from eosinfer.observations.checks import MASS_COMPLAINT, WEIGHT_NAMES
-from eosinfer.observations.density import sample_weights, smooth
-from eosinfer.observations.surface import FileEntry, bilinear, cell_of, columns_of
+from eosinfer.observations.density import smooth
+from eosinfer.observations.surface import bilinear, cell_of
 from eosinfer.settings.fit import LikelihoodSettings
 from eosinfer.structure.pieces import DEFORMABILITY, HIGH_MASS, LOW_MASS, locate_mass, quantity_at
 
 _MOST_CELLS = 200
 _RATIO_NODES = 64
 _MOST_BRANCHES = 4
-_MASSES = {"mass_1": "(m|mass)1", "mass_2": "(m|mass)2", "chirp_mass": "(mc|mchirp|chirpmass)"}
-_ALIASES = {
-    **{name: rf"{pattern}(msun)?" for name, pattern in _MASSES.items()},
-    **{f"{name}_source": rf"{pattern}source(frame)?(msun)?" for name, pattern in _MASSES.items()},
-    "mass_ratio": r"q|massratio",
-    "lambda_1": r"(l|λ|lambda)1",
-    "lambda_2": r"(l|λ|lambda)2",
-} | WEIGHT_NAMES
 
 
 @helper
@@ -123,27 +112,3 @@ def merger_from_samples(name: str, masses: Floats, lambdas: Floats, weights: Flo
     points = np.column_stack([lighter / heavier, *lambdas])
     grid = smooth(points, weights, [(0.01, 1.0), (0.0, np.inf), (0.0, np.inf)], _MOST_CELLS)
     return Merger((name,), chirp_mass, grid.values / grid.values.max(), grid.origin, grid.spacing)
-
-
-class MergerEntry(FileEntry):
-    def build(self, folder: Path) -> Merger:
-        table, found = self.read(folder, _ALIASES)
-        # Where a file has both, the plain names are in the detector's frame.
-        if sources := {n: found[f"{n}_source"] for n in _MASSES if f"{n}_source" in found}:
-            found = {name: found[name] for name in found.keys() - _MASSES.keys()} | sources
-        if "mass_1" not in found and "chirp_mass" in found:
-            chirp_mass, ratio = columns_of(table, found, ("chirp_mass", "mass_ratio"))
-            table.require(ratio > 0, ratio, "mass_ratio {} is not positive")
-            masses = np.array(component_masses(chirp_mass, ratio))
-        else:
-            masses = np.array(columns_of(table, found, ("mass_1", "mass_2")))
-        lambdas = np.array(columns_of(table, found, ("lambda_1", "lambda_2")))
-        for mass, deformability in zip(masses, lambdas, strict=True):
-            table.require((mass > 0.1) & (mass < 10), mass, MASS_COMPLAINT)
-            table.require(deformability >= 0, deformability, "deformability {} is negative")
-        if "mass_2" in found and 0.99 < masses[1].max() <= 1:
-            raise InputError(
-                f"{table.source}: mass_2 ends at 1, as a ratio does; "
-                "if so, name the columns chirp_mass and mass_ratio"
-            )
-        return merger_from_samples(self.name, masses, lambdas, sample_weights(table, found))

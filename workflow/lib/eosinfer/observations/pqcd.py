@@ -7,7 +7,6 @@ causal. Since dP = n dμ and n/μ cannot fall, that bounds P_H − P_L on both s
 import functools
 import math
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, ClassVar
 
 import numpy as np
@@ -15,7 +14,8 @@ from pydantic import Field
 
 from eosinfer.arrays import Floats
 from eosinfer.eos.rows import DENSITY, ENERGY, PRESSURE
-from eosinfer.observations.base import Candidates, Entry, Observation
+from eosinfer.observations.base import Candidates, Observation
+from eosinfer.observations.entries import Entry, Sources
 from eosinfer.settings.fit import Density, LikelihoodSettings
 from eosinfer.units import HBAR_C, PAPER_DENSITIES, SATURATION_NUMBER_DENSITY
 
@@ -80,7 +80,7 @@ class PqcdEntry(Entry):
     chemical_potential: Annotated[float, Field(ge=2200, le=6000)] = 2600.0
     scale_range: tuple[Scale, Scale] = (1.0, 4.0)
 
-    def build(self, folder: Path) -> PerturbativeQcd:
+    def build(self, sources: Sources) -> PerturbativeQcd:
         return PerturbativeQcd(
             (self.name,), self.density, self.chemical_potential, self.scale_range
         )

@@ -2,21 +2,24 @@
 
 import math
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import BeforeValidator, Field
 
 from eosinfer.arrays import Floats
-from eosinfer.eos.column_units import UNITS, known_unit
 from eosinfer.errors import InputError
-from eosinfer.observations.base import Candidates, Entry, Observation
-from eosinfer.observations.surface import FileEntry, columns_of
-from eosinfer.reading.table import unit_in
+from eosinfer.observations.base import Candidates, Observation
+from eosinfer.observations.columns import Columns, Vocabulary
+from eosinfer.observations.entries import Entry, FileEntry, Sources
 from eosinfer.settings.base import Positive
 from eosinfer.settings.fit import LikelihoodSettings
-from eosinfer.units import SATURATION_NUMBER_DENSITY
+from eosinfer.units import (
+    BARYON_UNITS,
+    ENERGY_UNITS,
+    SATURATION_ENERGY_DENSITY,
+    SATURATION_NUMBER_DENSITY,
+)
 
 _MOST_POINTS = 200  # of a band; a finer one is thinned
 DensityUnit = Literal["rho_sat", "fm^-3"]
@@ -80,7 +83,7 @@ class PressureEntry(Entry):
     pressure_error: Numbers
     density_unit: DensityUnit | None = None
 
-    def build(self, folder: Path) -> GaussianPressures:
+    def build(self, sources: Sources) -> GaussianPressures:
         if not len(self.density) == len(self.pressure) == len(self.pressure_error):
             raise InputError("density, pressure and pressure_error must be equally long")
         centre, error = np.array(self.pressure), np.array(self.pressure_error)
@@ -88,36 +91,39 @@ class PressureEntry(Entry):
         return GaussianPressures((self.name,), densities, centre - error, centre + error)
 
 
+_BAND = Vocabulary(
+    {
+        "density": r"(nb?|rho|ρ|(baryon|number)?density)(fm3)?",
+        "low": r"(p|pressure)?(low|lower|lo|min)(mevfm3)?",
+        "high": r"(p|pressure)?(high|upper|hi|up|max)(mevfm3)?",
+    },
+    r"weight|err|sigma",
+    {
+        "density": {name: x / SATURATION_ENERGY_DENSITY for name, x in BARYON_UNITS.items()},
+        "low": ENERGY_UNITS,
+        "high": ENERGY_UNITS,
+    },
+)
+
+
 class BandEntry(FileEntry):
     density_unit: DensityUnit | None = None
 
-    def build(self, folder: Path) -> PressureBand:
-        aliases = {
-            "density": r"nb?|rho|(baryon|number)?density",
-            "low": r"(p|pressure)?(low|lower|lo|min)",
-            "high": r"(p|pressure)?(high|upper|hi|up|max)",
-        }
-        table, found = self.read(folder, aliases)
-        densities, lows, highs = columns_of(table, found, ("density", "low", "high"))
+    def read(self, sources: Sources) -> tuple[PressureBand, Columns]:
+        table = self.open(sources, _BAND)
+        columns = Columns(table, _BAND, self.columns)
+        densities, lows, highs = columns.numbers("density", "low", "high").values()
+        for name in _BAND.aliases:
+            told = name == "density" and self.density_unit
+            if columns.unit(name) and columns.scale(name) is None and not told:
+                raise InputError(f"{table.source}: unknown unit {columns.unit(name)!r} for {name}")
         table.require(densities > 0, densities, "density {} is not positive")
-        units = {
-            name: unit_in(table.labels[at]) if table.labels else "" for name, at in found.items()
-        }
-        lows, highs = (
-            values
-            * UNITS["pressure"][known_unit("pressure", units[name] or "MeV/fm3", table.source)]
-            for name, values in (("low", lows), ("high", highs))
-        )
-        labelled = (
-            "fm^-3"
-            if "fm" in units["density"]
-            else "rho_sat"
-            if "sat" in units["density"]
-            else None
-        )
         table.require(highs > lows, highs, "the high pressure {} is not above the low one")
         table.require(highs < 1e5, highs, "pressure {} is too large for MeV/fm³")
         order = np.argsort(densities)
         kept = order[np.unique(np.linspace(0, len(order) - 1, _MOST_POINTS).round().astype(int))]
-        densities = _in_saturation_units(densities[kept], lows[kept], self.density_unit or labelled)
-        return PressureBand((self.name,), densities, lows[kept], highs[kept])
+        if len(kept) < len(order):
+            columns.remarks.append(f"thinned to {len(kept)} densities")
+        unit = "rho_sat" if columns.scale("density") else self.density_unit
+        densities = _in_saturation_units(densities[kept], lows[kept], unit)
+        return PressureBand((self.name,), densities, lows[kept], highs[kept]), columns

@@ -1,7 +1,6 @@
 """Gaussian stars as people write them: a plain table, or entries of an observations file."""
 
 import re
-from pathlib import Path
 from typing import Annotated
 
 import numpy as np
@@ -9,100 +8,166 @@ from pydantic import Field
 
 from eosinfer.arrays import Floats
 from eosinfer.errors import InputError
-from eosinfer.observations.base import MAX_OBSERVATIONS, Entry
+from eosinfer.observations.base import MAX_OBSERVATIONS
 from eosinfer.observations.checks import (
-    MASS_NAMES,
-    RADIUS_NAMES,
+    STAR_NAMES,
+    STAR_UNITS,
     Errors,
     StarMass,
     StarRadius,
     check_stars,
 )
+from eosinfer.observations.columns import Columns, Vocabulary
+from eosinfer.observations.entries import Entry, FileEntry, Sources
 from eosinfer.observations.gaussian import GaussianInertia, GaussianStars
-from eosinfer.reading.binary import read_table
-from eosinfer.reading.files import MEGABYTE
-from eosinfer.reading.table import Table, unit_in
-from eosinfer.reading.text import parse_table
+from eosinfer.observations.repeats import refuse_repeated_stars
+from eosinfer.reading.files import MEGABYTE, too_long
+from eosinfer.reading.notation import bare, number, printed
 
-MAX_TABLE_BYTES = 4 * MEGABYTE
+MAX_TABLE_BYTES = 32 * MEGABYTE
 Correlation = Annotated[float, Field(gt=-1, lt=1)]
 
-_ONE_SIGMA = r"|km|.*(sun|sol|odot|[☉⊙]).*|1[ -]?(σ|sigma)|68 ?%.*"
-_ERROR = r"(err|error|sigma|std|unc|uncertainty)"
-_SIDES = {"": "", "_low": "(low|lower|lo|minus)", "_high": "(high|upper|hi|up|plus)"}
-_ALIASES = {
-    "mass": MASS_NAMES,
-    "radius": RADIUS_NAMES,
-    "name": r"name|star|source|pulsar|object|id",
-    "correlation": r"(correlation|corr|rho)(mr|rm)?",
-} | {
-    f"{quantity}_error{side}": rf"({names}{_ERROR}|({_ERROR}|d|e){names}){words}(km|msun)?"
-    for quantity, names in (("mass", MASS_NAMES), ("radius", RADIUS_NAMES))
+_REFERENCE = re.compile(r"et al|\D(19|20)\d\d\b|NICER")  # `source` may be the star or the paper
+_ONE_SIGMA = r"|.*(sun|sol|odot|[☉⊙]).*|1[ -]?(σ|sigma)|68 ?%.*"
+_ERROR = r"(errs?|errors?|sig|sigma|std|sd|stddev|unc|uncertainty)"
+_SIDES = {"": "", "_low": "(low|lower|lo|minus|down|neg)", "_high": "(high|upper|hi|up|plus|pos)"}
+_ERROR_NAMES = {
+    f"{quantity}_error{side}": rf"({names}({_ERROR}{words}|{words}{_ERROR})"
+    rf"|({_ERROR}|d|δ|e)(in|on|of)?{names}{words}|{words}{_ERROR}(in|on|of)?{names})(km|msun)?"
+    for quantity, names in STAR_NAMES.items()
     for side, words in _SIDES.items()
 }
+STARS = Vocabulary(
+    STAR_NAMES
+    | {
+        "name": r"(star|source|pulsar|object|psr|id)?(name)?(?<=\w\w)",
+        "correlation": r"(mr)?(correlation|corr|rho|ρ)(coefficient)?(mr|rm|massradius)?",
+        "covariance": r"(mr)?(covariance|cov)(mr|rm|massradius)?",
+    }
+    | _ERROR_NAMES,
+    r"err|sigma|unc|std|^var|variance|^cov|^cor+|weight|wt$|prior|redshift|lambda|tidal|inertia"
+    r"|^(use|used|include|exclude|ignore|level|cl|ci|limit)$|confidence|credib"
+    r"|^(m|mass|r|radius)(low|lower|lo|min|minus|down|high|upper|hi|max|up|plus|limit|q?\d\d)",
+    STAR_UNITS | {name: STAR_UNITS[name.partition("_")[0]] for name in _ERROR_NAMES},
+)
 
 
-def _errors(table: Table, found: dict[str, int], quantity: str, values: Floats) -> Floats:
-    sides = []
-    for side in ("_low", "_high"):
-        name = next(
-            (n for n in (f"{quantity}_error{side}", f"{quantity}_error") if n in found), None
-        )
-        if name is None:
-            raise _missing(table, f"{quantity}_error")
-        unit = unit_in(table.labels[found[name]])
-        if not re.fullmatch(_ONE_SIGMA, unit, re.IGNORECASE):
-            raise InputError(f"{table.source}: {name} is marked {unit!r}; give 1σ in Msun or km")
-        errors = table.numbers(found[name], name)
-        if name.endswith("_low") and (errors < 0).all():  # written with its sign
+class _Cells:
+    """The cells of a table of stars, which may hold values with their errors."""
+
+    def __init__(self, columns: Columns) -> None:
+        self.columns, self.table = columns, columns.table
+        self.rows = self.table.first_rows(MAX_OBSERVATIONS + 1)
+        if len(self.rows) > MAX_OBSERVATIONS:
+            raise too_long(self.table.source, MAX_OBSERVATIONS)
+
+    def text(self, quantity: str) -> list[str]:
+        index = self.columns.use(quantity, len(self.rows))
+        return [cells[index] for _, cells in self.rows]
+
+    def parts(self, quantity: str) -> Floats:
+        """[value, below, above] × star."""
+        return np.array([printed(cell, self.table.decimal) for cell in self.text(quantity)]).T
+
+    def finite(self, quantity: str, values: Floats) -> Floats:
+        return self.table.finite(values, self.columns.found[quantity], quantity)
+
+    def _error_column(self, name: str, side: int, scale: float, values: Floats) -> Floats:
+        unit, own_scale = self.columns.unit(name), self.columns.scale(name)
+        label = bare(self.table.labels[self.columns.found[name]])
+        if not (
+            own_scale or re.fullmatch(_ONE_SIGMA, unit) or re.fullmatch(STARS.aliases[name], label)
+        ):
+            raise InputError(
+                f"{self.table.source}: {name} is marked {unit!r}; give 1σ in Msun or km"
+            )
+        parts = self.parts(name)
+        errors = np.where(np.isnan(parts[0]), parts[1 + side], parts[0])  # as in +1.3/−0.2
+        if name.endswith("_low") and not (errors > 0).any():  # written with its sign
             errors = -errors
-        table.require(errors > 0, errors, f"{name} is {{}}, but must be positive")
-        table.require(
-            errors < values, errors, f"{name} {{}} exceeds the {quantity}; is its unit right?"
-        )
-        sides.append(errors)
-    return np.column_stack(sides)
+        if own_scale is None and scale != 1 and np.nanmin(errors * scale / values) < 1e-4:
+            raise InputError(f"{self.table.source}: {name} needs a unit, as its value has one")
+        return np.asarray(errors * (own_scale or scale))
+
+    def measured(self, quantity: str) -> tuple[Floats, Floats]:
+        """Values, and errors [star, (below, above)]."""
+        scale = self.columns.scale(quantity) or 1.0 if quantity in self.columns else 1.0
+        values, *sides = self.parts(quantity) * scale
+        self.finite(quantity, values)
+        for side, suffix in enumerate(("_low", "_high")):
+            name = f"{quantity}_error{suffix}"
+            name = name if name in self.columns else f"{quantity}_error"
+            if name in self.columns or np.isnan(sides[side]).all():
+                self.columns.use(name, len(values))
+                listed = self._error_column(name, side, scale, values)
+                agree = ~(abs(listed - sides[side]) > 1e-9)
+                self.table.require(agree, listed, f"{name} {{}} is not that beside the {quantity}")
+                sides[side] = self.finite(name, np.fmax(listed, sides[side]))
+            self.table.require(
+                sides[side] > 0, sides[side], f"{name} is {{}}, but must be positive"
+            )
+        return values, np.column_stack(sides)
+
+    def correlations(self, areas: Floats) -> Floats:
+        """`areas` are σ_M σ_R."""
+        correlations = np.zeros(len(areas))
+        for name, scale in (("covariance", 1 / areas), ("correlation", 1.0)):
+            if name in self.columns:
+                values = np.array([number(x or "0", self.table.decimal) for x in self.text(name)])
+                values = self.finite(name, values) * scale
+                origin = " (from the covariance)" * (name == "covariance")
+                self.table.require(
+                    abs(values) < 1, values, f"correlation {{}}{origin} is not between -1 and 1"
+                )
+                agree = (correlations == 0) | (abs(values - correlations) < 0.02)
+                self.table.require(agree, values, "correlation {} is not that of the covariance")
+                correlations = np.where(values == 0, correlations, values)
+        return correlations
+
+    def _name_column(self) -> int | None:
+        """The column `name`; else one called like it; else the first, if it holds names."""
+        found, labels = self.columns.found, [bare(label) for label in self.table.labels]
+        if "name" in found:
+            index = labels.index("name") if "name" in labels else found["name"]
+            cited = any(_REFERENCE.search(cells[index]) for _, cells in self.rows)
+            return None if labels[index] == "source" and cited else index
+        first = [cells[0] for _, cells in self.rows]
+        if 0 in found.values() or re.search(STARS.telling, labels[0]):
+            return None
+        distinct = not labels[0] or len(set(first)) == len(first)
+        texts = (np.isnan(printed(x)[0]) or re.fullmatch(r"0\d+", x) for x in filter(None, first))
+        return 0 if distinct and any(texts) else None
+
+    def names(self) -> list[str]:
+        if (index := self._name_column()) is None:
+            return [""] * len(self.rows)
+        self.columns.found["name"] = index
+        names = self.text("name")
+        for (place, _), name in zip(self.rows, names, strict=True):
+            if name.lower() in ("total", "sum", "mean", "average", "median"):
+                raise InputError(f"{self.table.source}, {place}: {name} is not a star; remove it")
+        return names
 
 
-def _missing(table: Table, column: str) -> InputError:
-    has = f"it has {', '.join(table.labels)}" if table.labels else "no header names each column"
-    needs = "mass, radius, mass_error and radius_error"
-    return InputError(f"{table.source}: the column {column} is missing ({has}); it needs {needs}")
-
-
-def _stars_in(table: Table) -> GaussianStars:
-    if len(table) > MAX_OBSERVATIONS:
-        raise InputError(f"{table.source}: has more stars than the limit of {MAX_OBSERVATIONS}")
-    found = table.find(_ALIASES)
-    for name in ("mass", "radius"):
-        if name not in found:
-            raise _missing(table, name)
-    masses, radii = (table.numbers(found[name], name) for name in ("mass", "radius"))
-    check_stars(table, masses, radii)
-    correlations = np.zeros(len(table))
-    if "correlation" in found:
-        correlations = table.numbers(found["correlation"], "correlation", default=0.0)
-        table.require(abs(correlations) < 1, correlations, "correlation {} is not between -1 and 1")
-    names = None
-    if "name" in found and table.cells:
-        names = [row[found["name"]] or f"star {n + 1}" for n, row in enumerate(table.cells)]
-    errors = _errors(table, found, "mass", masses), _errors(table, found, "radius", radii)
-    return GaussianStars.create(masses, radii, *errors, correlations, names)
-
-
-def parse_stars(text: str, source: str) -> GaussianStars:
-    return _stars_in(parse_table(text, source, _ALIASES))
-
-
-def read_stars(path: Path) -> GaussianStars:
-    return _stars_in(read_table(path, _ALIASES, MAX_TABLE_BYTES))
-
-
-class TableEntry(Entry):
-    file: str
-
-    def build(self, folder: Path) -> GaussianStars:
-        return read_stars(folder / Path(self.file).expanduser())
+class TableEntry(FileEntry):
+    def read(self, sources: Sources) -> tuple[GaussianStars, Columns]:
+        table = self.open(sources, STARS, MAX_TABLE_BYTES)
+        cells = _Cells(columns := Columns(table, STARS, self.columns))
+        names = cells.names()
+        (masses, mass_errors), (radii, radius_errors) = map(cells.measured, STAR_NAMES)
+        check_stars(table, masses, radii)
+        for name, values, errors in (
+            ("mass", masses, mass_errors),
+            ("radius", radii, radius_errors),
+        ):
+            complaint = f"{name}_error {{}} exceeds the {name}; is its unit right?"
+            table.require(errors.max(1) < values, errors.max(1), complaint)
+        correlations = cells.correlations(mass_errors.mean(1) * radius_errors.mean(1))
+        numbers = masses, radii, mass_errors, radius_errors, correlations
+        places = [place for place, _ in cells.rows]
+        refuse_repeated_stars(table.source, places, names, np.column_stack(numbers))
+        names = [name or f"star {index}" for index, name in enumerate(names, start=1)]
+        return GaussianStars.create(*numbers, names), columns
 
 
 class GaussianEntry(Entry):
@@ -112,7 +177,7 @@ class GaussianEntry(Entry):
     radius_error: Errors
     correlation: Correlation = 0.0
 
-    def build(self, folder: Path) -> GaussianStars:
+    def build(self, sources: Sources) -> GaussianStars:
         if max(self.radius_error) >= self.radius or max(self.mass_error) >= self.mass:
             raise InputError("an error exceeds its value; are they in Msun and km?")
         errors = [self.mass_error], [self.radius_error]
@@ -126,7 +191,7 @@ class InertiaEntry(Entry):
     mass_error: Errors = (1e-4, 1e-4)
     correlation: Correlation = 0.0
 
-    def build(self, folder: Path) -> GaussianInertia:
+    def build(self, sources: Sources) -> GaussianInertia:
         errors = [self.mass_error], [self.moment_of_inertia_error]
         inertia = self.moment_of_inertia
         return GaussianInertia.create(self.mass, inertia, *errors, self.correlation, [self.name])

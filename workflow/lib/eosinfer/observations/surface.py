@@ -3,19 +3,14 @@
 import functools
 import math
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from eosinfer.arrays import Floats, Ints
 from eosinfer.compiled import inlined, kernel
-from eosinfer.errors import InputError
-from eosinfer.observations.base import Candidates, Entry, Observation, mass_window
-from eosinfer.observations.checks import MASS_NAMES, RADIUS_NAMES, WEIGHT_NAMES, check_stars
-from eosinfer.observations.density import MAX_SAMPLE_BYTES, sample_weights, smooth
-from eosinfer.reading.binary import read_table
-from eosinfer.reading.table import Aliases, Table
+from eosinfer.observations.base import Candidates, Observation, mass_window
+from eosinfer.observations.density import smooth
 from eosinfer.settings.fit import LikelihoodSettings
 from eosinfer.structure.quadrature import MASS, VALUE, WEIGHT, nodes_along
 
@@ -121,81 +116,9 @@ class Surface(Observation):
         return [{"shape": "contours", "name": self.names[0], "levels": levels, **small}]
 
 
-class FileEntry(Entry):
-    """An entry whose numbers are in a file."""
-
-    file: str
-    columns: tuple[str, ...] | None = None
-    dataset: str | None = None
-
-    def read(self, folder: Path, aliases: Aliases) -> tuple[Table, dict[str, int]]:
-        path = folder / Path(self.file).expanduser()
-        table = read_table(path, aliases, MAX_SAMPLE_BYTES, self.dataset)
-        # Arrays stored by name have no order, so there the names count.
-        by_name = table.line_of is None and len(table.find(aliases)) > 1
-        found = table.find(aliases, None if by_name else self.columns)
-        return table, found
-
-
-def columns_of(table: Table, found: dict[str, int], names: tuple[str, ...]) -> list[Floats]:
-    for name in names:
-        if name not in found:
-            example = f"`columns: [{', '.join(names)}]`"
-            raise InputError(
-                f"{table.source}: no column is named {name}; list them, as in {example}"
-            )
-    return [table.numbers(found[name], name) for name in names]
-
-
-_STAR_NAMES = {"mass": MASS_NAMES, "radius": RADIUS_NAMES}
-
-
 def surface_from_samples(name: str, masses: Floats, radii: Floats, weights: Floats) -> Surface:
     covariance = np.cov(masses, radii, aweights=weights)
     shear = float(covariance[0, 1] / max(covariance[0, 0], 1e-300))
     points = np.column_stack([masses, radii - shear * masses])
     grid = smooth(points, weights / weights.sum(), [(-np.inf, np.inf)] * 2, _MOST_CELLS)
     return Surface((name,), grid.values / grid.values.max(), grid.origin, grid.spacing, shear)
-
-
-class SamplesEntry(FileEntry):
-    def build(self, folder: Path) -> Surface:
-        table, found = self.read(folder, _STAR_NAMES | WEIGHT_NAMES)
-        masses, radii = columns_of(table, found, ("mass", "radius"))
-        check_stars(table, masses, radii, cloud=True)
-        return surface_from_samples(self.name, masses, radii, sample_weights(table, found))
-
-
-def _regular(axis: Floats) -> Floats:
-    """Even points that resolve an axis, which are its own if it is even but for rounding."""
-    steps = np.diff(axis)
-    even = np.ptp(steps) < 0.2 * steps.mean()
-    count = len(axis) if even else min(1000, round(np.ptp(axis) / steps.min()) + 1)
-    return np.linspace(axis[0], axis[-1], count)
-
-
-class GridEntry(FileEntry):
-    def build(self, folder: Path) -> Surface:
-        aliases = _STAR_NAMES | {"density": r"density|p|pdf|prob(ability)?|likelihood|posterior"}
-        table, found = self.read(folder, aliases)
-        masses, radii, density = columns_of(table, found, ("mass", "radius", "density"))
-        check_stars(table, masses, radii, cloud=True)
-        table.require(density >= 0, density, "density {} is negative; is it a logarithm?")
-        (mass_axis, i), (radius_axis, j) = (
-            np.unique(a, return_inverse=True) for a in (masses, radii)
-        )
-        shape = len(mass_axis), len(radius_axis)
-        # Rows of zero density are often left out, but scattered samples fill no grid.
-        if min(shape) < 2 or math.prod(shape) > 20 * len(table):
-            raise InputError(f"{table.source}: its masses and radii do not form a grid")
-        if len(np.unique(i * shape[1] + j)) < len(table):
-            raise InputError(f"{table.source}: a point of the grid is listed twice")
-        if not density.any():
-            raise InputError(f"{table.source}: the density is 0 everywhere")
-        values = np.zeros(shape)
-        values[i, j] = density
-        axes = _regular(mass_axis), _regular(radius_axis)
-        values = np.array([np.interp(axes[1], radius_axis, row) for row in values])
-        values = np.column_stack([np.interp(axes[0], mass_axis, column) for column in values.T])
-        origin, spacing = np.array([[axis[0], axis[1] - axis[0]] for axis in axes]).T
-        return Surface((self.name,), np.ascontiguousarray(values / values.max()), origin, spacing)

@@ -1,96 +1,126 @@
-"""Columns of numbers that know their names and their place in a file."""
+"""Columns that know their names and their place in a file. They are loaded when asked for."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+import itertools
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
 from eosinfer.arrays import Floats, Mask
 from eosinfer.errors import InputError
+from eosinfer.reading.files import MAX_ROWS, blaming, too_long
+from eosinfer.reading.notation import number
 
-Aliases = Mapping[str, str]
-"""For each quantity, a regular expression for its names in lower case without punctuation."""
+MAX_NUMBERS = 100_000_000
 
-# A column with such a name would change the result, so it is not passed over in silence.
-_TELLING = r"weight|wt$|^cor+(el|_|$)"
-_UNIT = re.compile(r"[\[(]([^\])]*)[\])]")
-
-
-def unit_in(label: str) -> str:
-    """The unit that a label gives in brackets, or nothing."""
-    match = _UNIT.search(label)
-    return match[1].strip() if match else ""
+Row = tuple[str, Sequence[str]]
+"""Its place, such as `line 7`, and its cells as typed."""
 
 
-def quantity_named(label: str, aliases: Aliases) -> str | None:
-    bare = _UNIT.sub("", label).strip().lower().replace("σ", "sigma")
-    bare = re.sub(r"[\W_]", "", re.sub(r"\+$", "plus", re.sub("-$", "minus", bare)))
-    return next((name for name, pattern in aliases.items() if re.fullmatch(pattern, bare)), None)
-
-
-@dataclass(frozen=True)
-class Table:
+class Table(ABC):
     source: str
-    values: Floats
-    """NaN where a cell is not a number."""
-    labels: Sequence[str] = ()
+    labels: list[str]
+    """One for each column, with its unit in brackets; empty for one without a name."""
+    most_rows: int
+    decimal = "."
+    ordered = True
+    """Arrays that are stored by name have no order."""
     preamble: Sequence[str] = ()
-    """The lines above the data."""
-    cells: Sequence[Sequence[str]] = field(default=(), repr=False)
-    """The cells as typed; absent if the table was all plain numbers."""
-    line_of: Callable[[int], int] | None = None
+    other_lines = 0
+    """How many lines were comments or titles."""
 
-    def __len__(self) -> int:
-        return len(self.values)
+    @abstractmethod
+    def rows(self, start: int = 0) -> Iterator[Row]: ...
 
-    @property
-    def width(self) -> int:
-        return int(self.values.shape[1])
+    @abstractmethod
+    def _load(self, columns: Sequence[int]) -> list[Floats]: ...
+
+    def load(self, columns: Sequence[int]) -> list[Floats]:
+        """NaN where a cell is not a number."""
+        if self.most_rows * len(columns) > MAX_NUMBERS:
+            raise InputError(f"{self.source}: has more numbers than the limit of {MAX_NUMBERS:,}")
+        with blaming(self.source):
+            return self._load(columns)
+
+    def first_rows(self, count: int) -> list[Row]:
+        with blaming(self.source):
+            return list(itertools.islice(self.rows(), count))
 
     def place(self, row: int) -> str:
-        if self.line_of is None:
-            return f"{self.source}, row {row + 1}"
-        return f"{self.source}, line {self.line_of(row)}"
-
-    def find(self, aliases: Aliases, columns: Sequence[str] | None = None) -> dict[str, int]:
-        """The column of each quantity, by the labels or by the user's list of `columns`."""
-        if columns is not None and len(columns) > self.width:
-            raise InputError(f"{self.source}: has {self.width} columns, not {len(columns)}")
-        found: dict[str, int] = {}
-        listed = list(columns or ())
-        for index, label in enumerate([*listed, *self.labels[len(listed) :]]):
-            quantity = quantity_named(label, aliases)
-            if quantity in found and index >= len(listed) > found[quantity]:
-                continue
-            if quantity in found:
-                raise InputError(f"{self.source}: two columns hold {quantity}; name each once")
-            if quantity is not None:
-                found[quantity] = index
-            elif index < len(listed) and label.lower() not in ("_", "-", "skip"):
-                known = ", ".join(aliases)
-                raise InputError(f"{self.source}: unknown column {label!r}; use {known} or skip")
-            elif index >= len(listed) and re.search(_TELLING, label, re.IGNORECASE):
-                raise InputError(
-                    f"{self.source}: cannot tell what the column {label!r} is for; "
-                    f"name it one of {', '.join(aliases)}, or something else to leave it out"
-                )
-        return found
-
-    def numbers(self, column: int, quantity: str, default: float | None = None) -> Floats:
-        """A column of finite numbers. With a `default`, its cells may be empty."""
-        values = self.values[:, column].copy()
-        if default is not None and self.cells:
-            values[[not row[column] for row in self.cells]] = default
-        if not np.isfinite(values).all():
-            row = int(np.isfinite(values).argmin())
-            typed = self.cells[row][column] if self.cells else str(values[row])
-            cause = f"is {typed!r:.40}, not a finite number" if typed else "is empty"
-            raise InputError(f"{self.place(row)}: {quantity} {cause}")
-        return values
+        return f"{self.source}, {next(self.rows(row))[0]}"
 
     def require(self, holds: Mask, values: Floats, complaint: str) -> None:
         """Refuse the first row where `holds` does not. `complaint` has a {} for its value."""
         if not holds.all():
             row = int(holds.argmin())
             raise InputError(f"{self.place(row)}: {complaint.format(f'{values[row]:g}')}")
+
+    def finite(self, values: Floats, column: int, quantity: str) -> Floats:
+        if not np.isfinite(values).all():
+            place, cells = next(self.rows(int(np.isfinite(values).argmin())))
+            typed = cells[column]
+            cause = f"is {typed!r:.40}, not a finite number" if typed else "is empty"
+            raise InputError(f"{self.source}, {place}: {quantity} {cause}")
+        return values
+
+
+def _typed(cell: Any) -> str:
+    text = cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
+    return "" if text in ("None", "nan", "<NA>", "--") else text.strip()
+
+
+class ArrayTable(Table):
+    """Of columns in memory or in a binary file: anything with a length that can be sliced."""
+
+    def __init__(self, source: str, columns: Sequence[tuple[str, Any]], ordered: bool = True):
+        self.source, self.ordered = source, ordered
+        self.labels = ["" if name.startswith("Unnamed: ") else name for name, _ in columns]
+        self._columns = [column for _, column in columns]
+        lengths = {len(column) for column in self._columns}
+        if len(lengths) != 1 or not min(lengths):
+            raise InputError(f"{source}: needs columns of one length, with at least one row")
+        self.most_rows = lengths.pop()
+
+    def rows(self, start: int = 0) -> Iterator[Row]:
+        for first in range(start, self.most_rows, 100):
+            parts = zip(*(column[first : first + 100] for column in self._columns), strict=True)
+            for row, cells in enumerate(parts, start=first + 1):
+                yield f"row {row}", [_typed(cell) for cell in cells]
+
+    def _load(self, columns: Sequence[int]) -> list[Floats]:
+        if self.most_rows > MAX_ROWS:
+            raise too_long(self.source)
+        arrays = (np.ma.asarray(self._columns[index][:]) for index in columns)
+        return [
+            np.asarray(np.ma.filled(each.astype(float), np.nan))
+            if each.dtype.kind in "fiu" and each.ndim == 1
+            else np.fromiter((number(_typed(cell)) for cell in each), float)
+            for each in arrays
+        ]
+
+
+def table_in_memory(data: Any, source: str = "") -> Table:
+    """Of a DataFrame, an astropy Table, a record array, a dict of columns or a list of dicts."""
+    source = source or f"the {type(data).__name__}"
+    with blaming(source):
+        if hasattr(data, "iloc"):
+            unnamed_numbers = data.index.names == [None] and data.index.dtype.kind in "iu"
+            levels = [data.index.get_level_values(n) for n in range(data.index.nlevels)]
+            named = [(level.name, level) for level in levels if not unnamed_numbers]
+            named = [pair for pair in named if pair[0] not in data.columns] + list(data.items())
+            columns = [(name, each.to_numpy()) for name, each in named]
+        elif isinstance(data, list | tuple):
+            keys = dict.fromkeys(key for row in data for key in row)
+            columns = [(key, [row.get(key) for row in data]) for key in keys]
+        else:
+            names = data.dtype.names if hasattr(data, "dtype") else data
+            columns = [(name, data[name]) for name in names]
+        labelled = []
+        for name, column in columns:
+            label = " ".join(map(str, name)) if isinstance(name, tuple) else _typed(name)
+            label = "" if isinstance(name, int | np.integer) else label
+            if str(unit := getattr(column, "unit", None) or ""):
+                label, column = f"{label} [{unit}]", column.value
+            labelled.append((label, column.to_numpy() if hasattr(column, "iloc") else column))
+        return ArrayTable(source, labelled)

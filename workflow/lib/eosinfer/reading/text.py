@@ -1,164 +1,204 @@
-"""Tables in text: any usual separator, decimal commas, comments, titles and blank rows."""
+"""Tables in text: where the header and the rows are. csv and numpy split and convert them."""
 
 import csv
-import io
 import itertools
 import math
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import mode
 
 import numpy as np
 
+from eosinfer.arrays import Floats
 from eosinfer.errors import InputError
-from eosinfer.reading.table import Aliases, Table, quantity_named
+from eosinfer.reading import files
+from eosinfer.reading.notation import PLUS_MINUS, Aliases, number, printed, quantity_named
+from eosinfer.reading.table import Row, Table
 
-_SEPARATORS = ("\t", ";", ",", "|", None)  # None is any white space
-_COMMENT_MARKS = "#%!"
-_HEAD_LINES = 2000  # the data must start within these
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([ed][+-]?\d+)?|[+-]?(nan|inf)", re.IGNORECASE)
-_WORD_WITH_UNIT = re.compile(r'"[^"]*"|[^\s\[(]+(?:\s*[\[(][^\])]*[\])])?|[\[(][^\])]*[\])]')
+HEAD_LINES, MAX_COLUMNS = 2000, 10_000  # the rows must start within the head
+_SEPARATORS = ("\t", ";", "|", "&", ",", None)  # None is any white space
+# Not a spreadsheet's #N/A or #REF!.
+_COMMENT = re.compile(r"\s*(?!#(N/A|NAME\?|[A-Z]+(/0)?!))[#%!]+ *")
+_NUMBERED_NAME = re.compile(r"#\d+[,;\t]")
+_BLANK = re.compile(r'[\s,;|"`\x1a]*(\\(hline|\w+rule|(begin|end)\{.*)\s*)?')
+_WORD_WITH_UNIT = re.compile(r'"[^"]*"|[^\s\[(]*(?:\s?[\[(][^\[(\])]*[\])])+|\S+')
 _UNIT_OR_RULE = re.compile(
-    r"^[\[(]|^[-–=:_ ]+$|sun|sol|[☉⊙%]|ev|\b[kcf]?m(\b|\d|[²³⁻])|^pa$", re.IGNORECASE
+    r"^[\[(]|^[-–=:_ ]*$|^units?$|sun|sol|[☉⊙%]|ev|\b[kcf]?m(\b|\d|[²³⁻])|^(pa|k?g|mpc)$", re.I
 )
-_SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|[A-Z]+(/0)?!)([,;\t]|\s+[-+.\d])")
-_PLAIN_SPELLING = str.maketrans("dD,", "ee.")
-MAX_LINE_LENGTH = 100_000
+_PROSE = {"and", "of", "the", "for", "from", "vs", "with"}
 
 Line = tuple[int, str]
 
 
-def _lines(text: str) -> Iterator[Line]:
-    """Numbered lines that hold more than separators."""
-    for number, match in enumerate(re.finditer(r"([^\r\n]*)(?:\r*\n|\r|$)", text), start=1):
-        if match[1].strip(' \t,;|"`\xa0\x1a'):
-            yield number, match[1]
-
-
-def _is_comment(line: str) -> bool:
-    return line.lstrip()[:1] in _COMMENT_MARKS and not _SPREADSHEET_ERROR.match(line.lstrip())
+def _lines(texts: Iterable[str], first: int = 1) -> Iterator[Line]:
+    """Numbered lines that hold more than separators. A quoted cell may go on in the next."""
+    numbered = enumerate(texts, start=first)
+    for place, line in numbered:
+        if line.count('"') % 2 and re.search(r'(^|[,;\t])"[^"]*$', line) and line[0] != "#":
+            for _, more in itertools.islice(numbered, 20):
+                if (line := f"{line.rstrip()} {more}").count('"') % 2 == 0:
+                    break
+        if not _BLANK.fullmatch(line):
+            yield place, line.rstrip("\r\n")
 
 
 def _split(line: str, separator: str | None) -> list[str]:
-    line = re.sub(r'\s#\s[^"]*$', "", line[:MAX_LINE_LENGTH]).replace("\u2212", "-")
-    if separator is None:
-        return [word.strip('"') for word in _WORD_WITH_UNIT.findall(line)]
-    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    return [cell.strip() for cell in cells]
+    line = re.sub(r'\s#\s[^"]*$|\\\\.{0,9}$', "", line) if "#" in line or "\\" in line else line
+    if separator is not None:
+        cells = csv.reader([line], delimiter=separator, skipinitialspace=True, strict=False)
+        return [cell.strip() for cell in next(cells, [])]
+    line = re.sub(rf" ?({PLUS_MINUS.pattern}) ?", "±", " ".join(line.split()))
+    return [word.strip('"') for word in _WORD_WITH_UNIT.findall(line)]
 
 
-def _number(cell: str) -> float:
-    return float(cell.translate(_PLAIN_SPELLING)) if _NUMBER.fullmatch(cell) else math.nan
+def _is_number(cell: str) -> bool:
+    return not all(math.isnan(printed(cell, mark)[0]) for mark in ".,")
 
 
-def _tally(cells: list[str]) -> tuple[int, int]:
-    """How many cells are numbers, and how many are other text."""
-    numbers = sum(bool(_NUMBER.fullmatch(cell)) for cell in cells)
-    return numbers, sum(map(bool, cells)) - numbers
+def _count(cells: Sequence[str]) -> int:
+    return sum(map(_is_number, cells[:50]))
 
 
-def _is_decoration(cells: list[str]) -> bool:
-    """Whether a row under the header holds units or a rule, and so no faulty data."""
-    words = [cell for cell in cells if cell]
-    units = sum(bool(_UNIT_OR_RULE.search(word)) for word in words)
-    return _tally(cells)[0] == 0 and 2 * units >= len(words)
+def _separator(lines: Sequence[str]) -> str | None:
+    """The one that leaves most numbers and least else.
 
-
-def _separator(lines: list[Line]) -> str | None:
-    """The separator that yields most numbers and least else; a tie goes to the more explicit."""
+    csv.Sniffer does not know numbers, and so takes a decimal comma for the separator.
+    """
 
     def score(separator: str | None) -> float:
-        tallies = [_tally(_split(line, separator)) for _, line in lines[-30:]]
-        return sum(numbers - 0.1 * words for numbers, words in tallies if numbers > 1)
+        rows = [[cell for cell in _split(line, separator) if cell][:50] for line in lines]
+        return sum(1.1 * _count(row) - 0.1 * len(row) for row in rows if _count(row) > 1)
 
-    best = max(_SEPARATORS, key=score)
-    # Tabs that only line up columns leave empty cells in varying numbers.
-    widths = {len(_split(line, best)) for _, line in lines[-30:] if _tally(_split(line, best))[0]}
-    aligned = best == "\t" and len(widths) > 1 and score(None) >= score(best)
-    # In "PSR J0030,1.4,12" white space cannot win, but in "4U 1702\t1.4\t12" it would.
-    tabbed = all("\t" in line for _, line in lines[-3:]) and score("\t") > 0.6 * score(None)
-    return None if aligned else "\t" if best is None and tabbed else best
-
-
-def _header(head: list[Line], separator: str | None, aliases: Aliases) -> tuple[int, list[str]]:
-    """The line that names most known quantities, and its cells."""
-    best: tuple[int, int, list[str]] = (0, 0, [])
-    for number, line in head:
-        bare = line.lstrip(_COMMENT_MARKS + " ")
-        for cells in (_split(bare, separator), _split(bare, None)):
-            known = sum(quantity_named(cell, aliases) is not None for cell in cells[:200])
-            if known >= max(best[0] + (number == best[1]), 2):
-                best = (known, number, cells)
-    return best[1], best[2]
+    # Tabs that only line up columns vary in number, or are doubled in every line.
+    tabbed = [line for line in lines if "\t" in line]
+    aligned = len({line.count("\t") for line in tabbed}) > 1 or all("\t\t" in x for x in tabbed)
+    if not aligned and score("\t") > 0.6 * max(map(score, _SEPARATORS)):
+        return "\t"
+    return max(_SEPARATORS[1:], key=score)
 
 
-def _parse_cells(source: str, lines: list[Line], separator: str | None, width: int) -> Table:
-    cells = [_split(line, separator) for _, line in lines]
-    decimal_marks: dict[str, int] = {}
-    for (number, _), row in zip(lines, cells, strict=True):
-        extra = len(row) - width
-        if separator is None and extra > 0 and _tally(row[: extra + 1])[0] == 0:
-            row[: extra + 1] = [" ".join(row[: extra + 1])]  # a leading name with spaces
-        if any(row[width:]) or (separator is None and len(row) < width):
-            hint = " (quote a name with spaces)" if separator is None else ""
-            raise InputError(f"{source}, line {number}: has {len(row)} cells, not {width}{hint}")
-        row[:] = (row + [""] * width)[:width]
-        for mark, cell in itertools.product(".,", row):
-            if mark in cell and _NUMBER.fullmatch(cell):
-                decimal_marks.setdefault(mark, number)
-    if len(decimal_marks) == 2:
-        raise InputError(
-            f"{source}, line {decimal_marks[',']}: a number has a comma, but line "
-            f"{decimal_marks['.']} has a decimal point; use one decimal mark and no grouping"
-        )
-    values = np.array([[_number(cell) for cell in row] for row in cells])
-    return Table(source, values, cells=cells)
+class TextTable(Table):
+    def __init__(self, open_bytes: files.Opener, source: str, aliases: Aliases, limit: int) -> None:
+        """`aliases` tell the header from a title or a comment."""
+        self.source, self._open, self.most_rows = source, files.text_opener(open_bytes, source), 1
+        for block in files.blocks(open_bytes, source, limit):
+            self.most_rows += (ends := block.count(b"\n") or block.count(b"\r"))
+            if self.most_rows > files.MAX_ROWS + HEAD_LINES:
+                raise files.too_long(source)
+            if len(block) == files.BLOCK and ends < 10:
+                raise InputError(f"{source}: has a line over the limit of {MAX_COLUMNS:,} cells")
+        with self._open() as stream:
+            head = list(itertools.islice(_lines(stream.readlines(files.BLOCK)), HEAD_LINES))
+        content = [x for x in head if not _COMMENT.match(x[1]) or _NUMBERED_NAME.match(x[1])]
+        self._separator = _separator([line[:2000] for _, line in content[-12:]])
+        sample = [_split(line, self._separator) for _, line in content[-12:]]
+        if not (sample := [cells for cells in sample if _count(cells) > 1]):
+            raise InputError(f"{source}: has no row of numbers in its first {HEAD_LINES:,} lines")
+        width, usual = mode(map(len, sample)), mode(map(_count, sample))
+        if width > MAX_COLUMNS:
+            raise InputError(f"{source}: has a line over the limit of {MAX_COLUMNS:,} cells")
+        numbers = "".join(cell for cells in sample for cell in cells[:50] if _is_number(cell))
+        self.decimal = "," if "," in numbers and "." not in numbers else "."
 
+        def is_row(line: str) -> bool:
+            """Built like the others, or else a faulty one: decimals and no words."""
+            cells = _split(line, self._separator)
+            filled = [cell for cell in cells[:50] if cell]
+            faulty = _count(filled) == len(filled) and len(cells) > 1 and "." in line
+            return faulty or (len(cells) == width and _count(cells) >= usual)
 
-def parse_table(text: str, source: str, aliases: Aliases) -> Table:
-    """Read a table. `aliases` tell its header from a title or a comment."""
-    head = list(itertools.islice(_lines(text), _HEAD_LINES))
-    content = [line for line in head if not _is_comment(line[1])]
-    separator = _separator(content)
-    split = {number: _split(line, separator) for number, line in content}
-    numeric = [number for number, cells in split.items() if _tally(cells)[0] > 1]
-    if not numeric:
-        hint = "; put each value and each error in a column of its own" * ("±" in text)
-        raise InputError(f"{source}: has no row of numbers{hint}")
-    # The data start at the first row that is built like most, or at a faulty one under a header.
-    width = Counter(len(split[number]) for number in numeric).most_common(1)[0][0]
-    usual_words = Counter(_tally(split[number])[1] for number in numeric).most_common(1)[0][0]
-    like_most = (
-        n for n in numeric if len(split[n]) == width and _tally(split[n])[1] <= usual_words
-    )
-    first = next(like_most, numeric[0])
-    header_line, labels = _header([line for line in head if line[0] < first], separator, aliases)
-    if header_line in split:
-        first = next(n for n in split if n > header_line and not _is_decoration(split[n]))
-        width = len(labels)
-        units = [split[n] for n in split if header_line < n < first and len(split[n]) == width]
-        if units and len(labels) == width:
-            pairs = zip(labels, units[0], strict=True)
-            labels = [f"{label} [{unit.strip('[]()-–=:_')}]" for label, unit in pairs]
+        self._first = next((n for n, line in content if is_row(line)), content[-1][0])
+        self._find_header([line for line in head if line[0] < self._first], width, aliases)
+        names = [quantity_named(label, aliases) for label in self.labels]
+        self._name = names.index("name") if "name" in names else None
+        self._numeric = {i for cells in sample for i, cell in enumerate(cells) if _is_number(cell)}
+        self.preamble = [line for place, line in head if place < self._first]
 
-    def data_lines() -> Iterator[Line]:
-        return (line for line in _lines(text) if line[0] >= first and not _is_comment(line[1]))
+    def _find_header(self, above: list[Line], width: int, aliases: Aliases) -> None:
+        """The line that names most quantities. Every line under it is units, a rule or a row."""
+        best: tuple[int, int, list[str]] = (0, 0, [])
+        for (place, line), separator in itertools.product(above, (self._separator, *_SEPARATORS)):
+            mark, own = _COMMENT.match(line), separator == self._separator
+            cells = _split(line[mark.end() if mark else 0 :][:100_000], separator)
+            cells = cells if own else [cell for cell in cells if cell]
+            names = {quantity_named(cell, aliases) for cell in cells[:200]} - {None}
+            spaced = self._separator is None and "name" in names and len(cells) < width
+            fits = len(cells) == width or spaced or (own and not mark and len(names) > 1)
+            last = place == above[-1][0] and not mark
+            score = 2 * len(names) + (len(cells) == width)
+            if fits and (names or last) and not _PROSE & set(cells) and (score, place) > best[:2]:
+                best = (score, place, cells)
+        _, header, self.labels = best
+        self._other = {place for place, _ in above if place != header}
+        for place, line in above if header else ():
+            mark = _COMMENT.match(line)
+            cells = _split(line[mark.end() if mark else 0 :], self._separator)
+            cells = re.findall(r"[\[(].*?[\])]", line) if len(cells) < len(self.labels) else cells
+            units = all(map(_UNIT_OR_RULE.search, cells or _split(line, self._separator)))
+            if place > header and units and len(cells) == len(self.labels):
+                self._other.discard(place)
+                for index, unit in enumerate(cell.strip("[]()-–=:_ ") for cell in cells):
+                    self.labels[index] += f" [{unit}]" * bool(unit)
+            elif place > header and not (mark or units):
+                self._first = min(self._first, place)
+        self._other = {place for place in self._other if place < self._first}
+        if not header:
+            listed = dict(
+                re.findall(r"(?i)column ?(\d+) ?[:=] ?(.*)", "\n".join(x for _, x in above))
+            )
+            self.labels = [listed.get(str(index + 1), "").strip() for index in range(width)]
 
-    try:  # the common case, fifty times faster
-        body = text
-        if separator != ",":
-            body = text if "." in "".join(split[first]) else text.replace(",", ".")
-        stream = io.TextIOWrapper(io.BytesIO(body.encode()), encoding="utf-8")
-        table = Table(source, np.loadtxt(stream, delimiter=separator, skiprows=first - 1, ndmin=2))
-        if table.width != width or "\r\r" in text or _SPREADSHEET_ERROR.search(text):
-            raise ValueError
-    except ValueError:
-        table = _parse_cells(source, list(data_lines()), separator, width)
-    return Table(
-        source,
-        table.values,
-        labels if len(labels) == width else (),
-        [line for number, line in head if number < first],
-        table.cells,
-        lambda row: next(itertools.islice(data_lines(), row, None))[0],
-    )
+    @property
+    def other_lines(self) -> int:  # type: ignore[override]
+        return len(self._other)
+
+    def _rows_among(self, lines: Iterable[Line]) -> Iterator[Line]:
+        for place, line in lines:
+            if not _COMMENT.match(line) or (self._name == 0 and _NUMBERED_NAME.match(line)):
+                yield place, line
+            elif len(self._other) < 10**5:
+                self._other.add(place)
+
+    def _cells(self, place: int, line: str) -> list[str]:
+        cells, width, name = _split(line, self._separator), len(self.labels), self._name
+        if self._separator is None and name is not None and len(cells) > width:
+            words = cells[name : name + len(cells) - width + 1]  # a name with spaces
+            if all(word.isdigit() or not _is_number(word) for word in words):
+                cells[name : name + len(words)] = [" ".join(words)]
+        # Only text may be missing at the end; else it is not known which cell is.
+        if any(cells[width:]) or self._numeric.intersection(range(len(cells), width)):
+            raise InputError(f"{self.source}, line {place}: has {len(cells)} cells, not {width}")
+        unclosed = line.count('"') % 2 and len(cells[-1]) > 20
+        if unclosed and _count(_split(cells[-1], self._separator)):
+            raise InputError(f"{self.source}, line {place}: a quotation mark is not closed")
+        return (cells + [""] * width)[:width]
+
+    def rows(self, start: int = 0) -> Iterator[Row]:
+        with self._open() as stream:
+            lines = _lines(itertools.islice(stream, self._first - 1, None), self._first)
+            for place, line in itertools.islice(self._rows_among(lines), start, None):
+                yield f"line {place}", self._cells(place, line)
+
+    def _convert(self, block: list[str], first: int, columns: Sequence[int]) -> list[Floats]:
+        kinds = [(f"c{i}", float if i in columns else "S1") for i in range(len(self.labels))]
+        text = "".join(block)
+        if text.strip() and not any(m in text for m in "#%!" + "." * (self.decimal == ",")):
+            lines = text.replace(",", ".").split("\n") if self.decimal == "," else block
+            try:  # plain numbers, thirty times faster
+                values = np.loadtxt(lines, kinds, None, self._separator, ndmin=1, quotechar='"')
+                if '"' not in text or len(values) == len(block):
+                    return [values[f"c{index}"] for index in columns]
+            except ValueError:
+                pass
+        rows = [self._cells(*line) for line in self._rows_among(_lines(block, first))]
+        return [np.array([number(row[index], self.decimal) for row in rows]) for index in columns]
+
+    def _load(self, columns: Sequence[int]) -> list[Floats]:
+        values, first, filled = np.empty((len(columns), self.most_rows)), self._first, 0
+        with self._open() as stream:
+            list(itertools.islice(stream, first - 1))
+            while block := stream.readlines(files.MEGABYTE):
+                part = self._convert(block, first, columns)
+                values[:, filled : filled + len(part[0])] = part
+                first, filled = first + len(block), filled + len(part[0])
+        return list(values[:, :filled])

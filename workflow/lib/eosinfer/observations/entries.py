@@ -1,0 +1,100 @@
+"""Entries of an observations file, and the files that they read."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic import ConfigDict, field_validator, model_validator
+
+from eosinfer.observations.base import Observation
+from eosinfer.observations.columns import Columns, Vocabulary
+from eosinfer.reading.formats import MAX_BYTES, is_path, open_table
+from eosinfer.reading.notation import printed
+from eosinfer.reading.table import Table
+from eosinfer.settings.base import Settings
+
+
+@dataclass
+class Sources:
+    """Where an entry's files are, and a record of what was read."""
+
+    folder: Path
+    paths: list[Path] = field(default_factory=list)
+    readings: list[str] = field(default_factory=list)
+
+    def locate(self, file: Any) -> Any:
+        """A path from the folder; a table in memory as it is."""
+        if is_path(file):
+            self.paths.append(file := self.folder / Path(file).expanduser())
+        return file
+
+
+class Entry(Settings):
+    """A subclass adds its keys, and builds the observation."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+    name: str
+    type: str
+
+    @model_validator(mode="before")
+    @classmethod
+    def _split_printed(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """`mass: 1.40 ± 0.05` gives mass_error too."""
+        values = dict(given)
+        for key, text in given.items():
+            if f"{key}_error" in cls.model_fields.keys() - given.keys() and isinstance(text, str):
+                value, below, above = printed(text)
+                if below > 0:
+                    values |= {
+                        key: value,
+                        f"{key}_error": below if below == above else [below, above],
+                    }
+        return values
+
+    def build(self, sources: Sources) -> Observation:
+        raise NotImplementedError
+
+
+class FileEntry(Entry):
+    """An entry whose numbers are in a file, or from Python in any table."""
+
+    file: Any
+    columns: tuple[str, ...] | dict[str, str] | None = None
+    dataset: str | None = None
+
+    @field_validator("file")
+    @classmethod
+    def _names_a_file(cls, file: Any) -> Any:
+        if file is None or isinstance(file, int | float):
+            raise ValueError("must be a path")
+        return file
+
+    def open(self, sources: Sources, vocabulary: Vocabulary, limit: int = MAX_BYTES) -> Table:
+        return open_table(sources.locate(self.file), vocabulary.aliases, limit, self.dataset)
+
+    def read(self, sources: Sources) -> tuple[Observation, Columns | str]:
+        """The observation, with the columns that it came from or a line that says what was read."""
+        raise NotImplementedError
+
+    def build(self, sources: Sources) -> Observation:
+        observation, origin = self.read(sources)
+        sources.readings.append(origin if isinstance(origin, str) else origin.account())
+        return observation
+
+
+# NICER's releases do not name their columns. Their files' names tell them apart.
+_RELEASES = {
+    r"__M_R\.txt": ("weight", "skip", "mass", "radius"),  # Amsterdam, 2019; second is −2 ln L
+    r"_wmrsamples": ("weight", "mass", "radius"),  # Amsterdam, from 2024
+    r"_mrsamples_post_equal_weights": ("mass", "radius"),
+    r"_RM\.txt": ("radius", "mass", "weight"),  # Illinois–Maryland; weighted from 2021
+}
+
+
+def release_columns(table: Table) -> Sequence[str]:
+    """What the columns hold, if the table is one of NICER's releases."""
+    name = table.source.rpartition("/")[2]
+    layout = next((each for pattern, each in _RELEASES.items() if re.search(pattern, name)), ())
+    return layout if len(table.labels) <= len(layout) else ()

@@ -1,0 +1,73 @@
+"""A star that is entered twice would count twice."""
+
+import math
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from eosinfer.arrays import Floats
+from eosinfer.errors import InputError
+
+_ADVICE = "enter each star once, or give different stars different names"
+
+
+def identity(name: str) -> str:
+    """The same for `PSR J0740+6620` and `j0740+6620`; empty for a name that we made up."""
+    if re.fullmatch(r"(star|[a-z_]+) \d+", name):
+        return ""
+    return re.sub(r"^psr|[\s_]", "", name.lower().replace("−", "-").replace("–", "-"))
+
+
+def _coincidences(numbers: Floats) -> float:
+    """How many pairs of rows would be equal by chance, given how often each column repeats."""
+    distinct = np.unique(numbers, axis=0)
+    pairs = max(1.0, len(distinct) * (len(distinct) - 1) / 2)
+    repeats = (np.unique(column, return_counts=True)[1] for column in distinct.T)
+    return pairs * math.prod(float(counts @ (counts - 1)) / 2 / pairs for counts in repeats)
+
+
+def refuse_repeated_stars(
+    source: str, places: Sequence[str], names: Sequence[str], numbers: Floats
+) -> None:
+    """Refuse rows of one name, and equal rows unless their names or sheer numbers excuse them."""
+    equal = len(numbers) - len(np.unique(numbers, axis=0))
+    expected = _coincidences(numbers) if equal else 0.0
+    by_chance = expected > 0.05 and equal < expected + 4 * math.sqrt(expected) + 1
+    by_name: dict[str, int] = {}
+    by_numbers: dict[bytes, int] = {}
+    keys = [identity(name) or name for name in names]
+    for row, key in enumerate(keys):
+        first = by_name.setdefault(key, row) if key else row
+        if first == row and not by_chance:
+            twin = by_numbers.setdefault(numbers[row].tobytes(), row)
+            short, long = sorted((key, keys[twin]), key=len)
+            # J0740 is J0740+6620.
+            first = (
+                twin
+                if not short or (len(short) > 4 and long.startswith((f"{short}+", f"{short}-")))
+                else row
+            )
+        if first != row:
+            star = names[row] or "the star"
+            raise InputError(
+                f"{source}, {places[row]}: {star} of {places[first]} is entered twice; {_ADVICE}"
+            )
+
+
+def refuse_shared_stars(sets: Sequence[tuple[str, Sequence[str], Sequence[bytes], bool]]) -> None:
+    """The same between sets of (place, names, fingerprints, whether equal data can be chance).
+
+    Two tables may each have a star A, so only a catalogue's name, with its digits, counts.
+    """
+    seen: dict[str | bytes, tuple[int, str]] = {}
+    for number, (place, names, prints, typed) in enumerate(sets):
+        for name, data in zip(names, prints, strict=True):
+            key = identity(name)
+            marks: list[str | bytes] = [data, key] if re.search(r"\d{4}", key) else [data]
+            for mark in marks:
+                first, other = seen.setdefault(mark, (number, key))
+                if first != number and not (typed and key and other and key[:5] != other[:5]):
+                    raise InputError(
+                        f"{place}: {name} is entered twice, first in {sets[first][0]}; {_ADVICE}"
+                    )
