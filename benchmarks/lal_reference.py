@@ -14,7 +14,7 @@ import numpy as np
 from scipy.optimize import brentq, minimize_scalar
 
 import eosinfer
-from eosinfer.eos.export import write_lal_table
+from eosinfer.eos.export import lal_table
 from eosinfer.eos.names import CATALOGUE_FILE
 from eosinfer.inference.importance import PriorSampler
 from eosinfer.inference.posterior import Posterior
@@ -50,7 +50,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, np.load(CATALOGUE_FILE) as published:
         path = Path(folder, "table.dat")
         for name in eosinfer.catalogue_names():
-            write_lal_table(eosinfer.load_eos(name), path)
+            path.write_text(lal_table(eosinfer.load_eos(name)))
             row = {"eos": name} | lal_stars(lalsimulation.SimNeutronStarEOSFromFile(str(path)))
             if not eosinfer.load_eos(name).repairs and (np.diff(published[name]) > 0).all():
                 np.savetxt(path, published[name].T, delimiter="\t")

@@ -15,7 +15,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 import eosinfer
-from eosinfer.eos.export import write_lal_table
+from eosinfer.eos.export import lal_table
 from eosinfer.eos.rows import DENSITY, ENERGY, ENTHALPY, PRESSURE
 from eosinfer.plots import style
 from eosinfer.structure.curves import BATCH_SIZE, solve_curves
@@ -57,7 +57,7 @@ def lal(cases: list[Case], _: bool) -> Iterator[tuple[float, Solver]]:
     prepared = []
     with tempfile.TemporaryDirectory() as folder:
         for case in cases:
-            write_lal_table(case.eos, Path(folder, "eos"))
+            Path(folder, "eos").write_text(lal_table(case.eos))
             pascals = 0.1 * case.stars.central_pressure(case.masses) / DYN_PER_CM2
             prepared.append((lalsimulation.SimNeutronStarEOSFromFile(f"{folder}/eos"), pascals))
 

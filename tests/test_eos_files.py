@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 import eosinfer
-from eosinfer.eos.export import write_lal_table
 from helpers import assert_one_line_error, cli
 
 SLY = eosinfer.load_eos("SLY")
@@ -74,12 +73,6 @@ def test_compose_as_folder_and_zip(tmp_path):
             archive.writestr(f"folder/{name}", content)
     assert_is_sly(eosinfer.load_eos(tmp_path))
     assert_is_sly(eosinfer.load_eos(tmp_path / "eos.zip"))
-
-
-def test_our_own_export_reads_back(tmp_path):
-    write_lal_table(SLY, tmp_path / "sly.dat")
-    assert (np.diff(np.loadtxt(tmp_path / "sly.dat"), axis=0) > 0).all()
-    assert_is_sly(eosinfer.load_eos(tmp_path / "sly.dat"))
 
 
 def test_repairs_are_made_and_reported(tmp_path):

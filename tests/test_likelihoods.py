@@ -5,8 +5,8 @@ import pytest
 from scipy.stats import multivariate_normal, norm
 
 import eosinfer
-from eosinfer.observations.gaussian import GaussianInertia, GaussianStars
 from eosinfer.observations.entries import Sources
+from eosinfer.observations.gaussian import GaussianInertia, GaussianStars
 from eosinfer.observations.grid import GridEntry
 from eosinfer.observations.mass import MassAlone
 from eosinfer.observations.merger import component_masses, merger_from_samples

@@ -2,10 +2,17 @@
 
 from pathlib import Path
 
-from eosinfer.eos.export import write_lal_table
+from eosinfer.eos.export import lal_table
 from eosinfer.eos.table import Eos
 from eosinfer.inference.result import RESULT_FILE, FitResult
-from eosinfer.storage import rows_of, write_archive, write_json, write_summary, write_table
+from eosinfer.storage import (
+    rows_of,
+    write_archive,
+    write_json,
+    write_summary,
+    write_table,
+    write_text,
+)
 
 TABLE_FILES = (RESULT_FILE, "samples.csv", "summary.csv", "settings.json", "most_likely_eos.dat")
 
@@ -20,4 +27,4 @@ def write_fit(result: FitResult, folder: Path) -> None:
     write_table(samples, rows_of(result.samples), digits=8)
     write_summary(summary, result.summary())
     write_json(settings, result.resolved_settings())
-    write_lal_table(most_likely_eos(result), table)
+    write_text(table, lal_table(most_likely_eos(result)))
