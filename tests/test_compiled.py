@@ -27,3 +27,19 @@ def test_another_processor_has_another_cache(monkeypatch):
     own = compiled.cache_folder()
     monkeypatch.setattr(compiled.llvmlite.binding, "get_host_cpu_features", Features)
     assert compiled.cache_folder.__wrapped__() != own
+
+
+def test_a_damaged_or_unwritable_cache_costs_only_time(tmp_path):
+    def rows(cache):
+        return run(sys.executable, "-c", ROWS, NUMBA_CACHE_DIR=str(cache)).stdout
+
+    expected = rows(tmp_path)
+    (code,), (index,) = tmp_path.rglob("chain.*.nbc"), tmp_path.rglob("chain.*.nbi")
+    whole = code.read_bytes()
+    code.write_bytes(damaged := whole[:2000] + bytes(500) + whole[2500:])
+    assert (rows(tmp_path), code.read_bytes() != damaged) == (expected, True)
+    index.write_bytes(index.read_bytes()[:40])
+    code.unlink()
+    code.mkdir()  # not even root can write a file there
+    assert rows(tmp_path) == expected
+    assert rows(index / "under a file") == expected

@@ -5,9 +5,12 @@ cache folder is named after the text of every file that can go into a kernel, an
 processor: an edit anywhere, or another type of node, gets a folder of its own.
 """
 
+import contextlib
 import functools
 import hashlib
 import os
+import pickle
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -15,6 +18,8 @@ from typing import Any, TypeVar, cast
 import llvmlite.binding
 import numba
 import platformdirs
+from numba.core import serialize
+from numba.core.caching import CompileResultCacheImpl, FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -32,7 +37,7 @@ def cache_folder() -> Path:
     library = Path(__file__).parent
     digest = hashlib.sha256(numba.__version__.encode())
     digest.update(llvmlite.binding.get_host_cpu_features().flatten().encode())
-    for path in sorted(library.glob("*.py")) + sorted(library.glob("*/*.py")):
+    for path in sorted(library.glob("*.py")) + sorted(library.glob("[!_]*/**/*.py")):
         source = path.read_bytes()
         if b"eosinfer.compiled" in source or path.name == "units.py":
             digest.update(source)
@@ -40,20 +45,45 @@ def cache_folder() -> Path:
     return Path(root, f"{llvmlite.binding.get_host_cpu_name()}-{digest.hexdigest()[:16]}")
 
 
+class _CheckedCode(CompileResultCacheImpl):
+    """zlib's checksum keeps damaged machine code from being run."""
+
+    def reduce(self, compiled: Any) -> bytes:
+        return zlib.compress(serialize.dumps(super().reduce(compiled)), 1)
+
+    def rebuild(self, context: Any, payload: bytes) -> Any:
+        return super().rebuild(context, pickle.loads(zlib.decompress(payload)))
+
+
+class _ForgivingCache(FunctionCache):
+    """What cannot be loaded is compiled anew, and what cannot be saved is not."""
+
+    _impl_class = _CheckedCode
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling damaged bytes can raise anything
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with contextlib.suppress(Exception):
+            super().save_overload(signature, compiled)
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    try:
-        cache_folder().mkdir(parents=True, exist_ok=True)
-    except OSError:
-        writable = False
-    else:
-        writable = os.access(cache_folder(), os.W_OK)
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     config: Any = numba.config
     previous, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder())
-    try:
-        return cast(Function, numba.njit(cache=writable, nogil=True, **_OPTIONS)(function))
-    finally:
-        config.CACHE_DIR = previous
+    with contextlib.suppress(OSError, RuntimeError):  # numba finds no folder to write to
+        # Failing ours, it would take __pycache__, where a kernel can outlive its source.
+        if Path((cache := _ForgivingCache(function)).cache_path).is_relative_to(cache_folder()):
+            compiled._cache = cache
+    config.CACHE_DIR = previous
+    return cast(Function, compiled)
 
 
 def helper(function: Function) -> Function:
