@@ -54,20 +54,12 @@ def test_a_fit_converts_to_arviz(folder):
     assert float(arviz.rhat(data)["P2"]) < 1.05
 
 
-def test_an_earlier_fit_is_not_overwritten_unasked(folder, tmp_path):
+def test_an_earlier_fit_is_not_overwritten_unasked(folder):
     before = (folder / "a/samples.csv").read_bytes()
     assert_one_line_error(
         cli("fit", "stars.csv", "--out", "a", cwd=folder, check=False), "--overwrite"
     )
     assert (folder / "a/samples.csv").read_bytes() == before
-    fit = eosinfer.load_fit(folder / "a")
-    (tmp_path / "notes.txt").write_text("mine")
-    (tmp_path / "samples.csv").write_text("old")
-    fit.save(tmp_path, overwrite=True, plots=False)
-    assert ((tmp_path / "notes.txt").read_text(), (tmp_path / "samples.csv").read_bytes()) == (
-        "mine",
-        before,
-    )
 
 
 @pytest.mark.parametrize(

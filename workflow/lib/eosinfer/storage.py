@@ -1,4 +1,4 @@
-"""Stored files: versioned, written atomically, and the same bytes for the same content."""
+"""Stored files: versioned, and the same bytes for the same content."""
 
 import contextlib
 import csv
@@ -61,14 +61,18 @@ def _cell(value: Any, digits: int) -> str:
     return "" if math.isnan(value) else f"{value + 0:.{digits}g}"
 
 
-def write_table(path: Path, rows: Iterable[Mapping[str, Any]], digits: int = 6) -> None:
-    """Write a CSV with a column for each key of any row. NaN is an empty cell."""
+def table_text(rows: Iterable[Mapping[str, Any]], digits: int = 6) -> str:
+    """A CSV with a column for each key of any row. NaN is an empty cell."""
     rows, text = list(rows), io.StringIO()
     columns = dict.fromkeys(key for row in rows for key in row)
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(_cell(key, digits) for key in columns)
     writer.writerows([_cell(row.get(key, ""), digits) for key in columns] for row in rows)
-    write_text(path, text.getvalue())
+    return text.getvalue()
+
+
+def write_table(path: Path, rows: Iterable[Mapping[str, Any]], digits: int = 6) -> None:
+    write_text(path, table_text(rows, digits))
 
 
 def rows_of(columns: Mapping[str, Sequence[Any] | Any], **labels: Any) -> list[Record]:
@@ -77,11 +81,13 @@ def rows_of(columns: Mapping[str, Sequence[Any] | Any], **labels: Any) -> list[R
     return [labels | dict(zip(columns, row, strict=True)) for row in cells]
 
 
-def write_summary(path: Path, values: Iterable[Value]) -> None:
+def summary_text(values: Iterable[Value]) -> str:
     rows = sorted([*values, Value(VERSION_KEY, FORMAT_VERSION)], key=lambda row: row.key)
-    write_table(
-        path, (row._replace(mc_error=float(f"{row.mc_error:.2g}"))._asdict() for row in rows)
-    )
+    return table_text(row._replace(mc_error=float(f"{row.mc_error:.2g}"))._asdict() for row in rows)
+
+
+def write_summary(path: Path, values: Iterable[Value]) -> None:
+    write_text(path, summary_text(values))
 
 
 def parse_summary(text: str, source: object) -> dict[str, Value]:
@@ -99,9 +105,12 @@ def parse_summary(text: str, source: object) -> dict[str, Value]:
     return values
 
 
+def json_text(content: Mapping[str, Any]) -> str:
+    return json.dumps({**content, VERSION_KEY: FORMAT_VERSION}, indent=1, sort_keys=True) + "\n"
+
+
 def write_json(path: Path, content: Mapping[str, Any]) -> None:
-    stamped = {**content, VERSION_KEY: FORMAT_VERSION}
-    write_text(path, json.dumps(stamped, indent=1, sort_keys=True) + "\n")
+    write_text(path, json_text(content))
 
 
 def parse_json(text: str, source: object) -> Record:
@@ -113,8 +122,8 @@ def parse_json(text: str, source: object) -> Record:
     return content
 
 
-def write_archive(path: Path, content: Mapping[str, Any]) -> None:
-    """Store nested dicts and lists of plain values and arrays as .npz, without pickles."""
+def archive_bytes(content: Mapping[str, Any]) -> bytes:
+    """Nested dicts and lists of plain values and arrays as .npz, without pickles."""
     import numpy as np
 
     arrays: dict[str, Any] = {}
@@ -126,8 +135,13 @@ def write_archive(path: Path, content: Mapping[str, Any]) -> None:
         return {"__array__": name}
 
     index = json.dumps({**content, VERSION_KEY: FORMAT_VERSION}, default=set_aside)
-    with replacing(path) as scratch, scratch.open("wb") as stream:
-        np.savez(stream, index=np.frombuffer(index.encode(), dtype=np.uint8), **arrays)
+    np.savez(stream := io.BytesIO(), index=np.frombuffer(index.encode(), np.uint8), **arrays)
+    return stream.getvalue()
+
+
+def write_archive(path: Path, content: Mapping[str, Any]) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(archive_bytes(content))
 
 
 def read_archive(path: Path, without: str = "") -> Record:

@@ -2,8 +2,7 @@
 
 import functools
 import os
-import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,9 +11,11 @@ from eosinfer.eos.table import Eos
 from eosinfer.errors import InputError
 from eosinfer.inference.convergence import Convergence
 from eosinfer.inference.result import FitResult
-from eosinfer.inference.saving import TABLE_FILES, most_likely_eos, write_fit
+from eosinfer.inference.saving import TABLE_FILES, fit_files, fit_folder, most_likely_eos
 from eosinfer.observations.base import Observations
 from eosinfer.observations.files import read_observations
+from eosinfer.outputs import OutputFolder
+from eosinfer.plots.kinds import PLOT_FILES
 from eosinfer.settings.base import merged
 from eosinfer.settings.fit import FitSettings, preset_settings
 
@@ -27,24 +28,31 @@ if TYPE_CHECKING:
 PathLike = str | os.PathLike[str]
 
 
-def check_destination(folder: Path, overwrite: bool) -> None:
-    """Refuse a folder that cannot take a fit, or that holds one."""
-    existing = next(
-        path for path in (folder.absolute(), *folder.absolute().parents) if path.exists()
-    )
-    if not (existing.is_dir() and os.access(existing, os.W_OK)):
-        raise InputError(f"{folder}: is not a folder that can be written")
-    if not overwrite and any((folder / name).exists() for name in TABLE_FILES):
+def destination(folder: Path, overwrite: bool, plots: bool, inputs: Iterable[Path]) -> OutputFolder:
+    """Refuses a folder that cannot take a fit, or that holds one."""
+    found = fit_folder(folder, PLOT_FILES, inputs)
+    found.check(TABLE_FILES + PLOT_FILES * plots)
+    if not overwrite and any(map(found.holds_ours, TABLE_FILES)):
         raise InputError(
             f"{folder}: already holds a fit; choose another folder, or overwrite it (--overwrite)"
         )
+    return found
+
+
+def publish(result: FitResult, folder: OutputFolder, plots: bool) -> None:
+    files = fit_files(result)
+    if plots:
+        from eosinfer.plots.fit import plot_files
+
+        files |= plot_files(result)
+    folder.publish(files, outdated=PLOT_FILES)
 
 
 class Fit:
     """A converged fit."""
 
-    def __init__(self, result: FitResult) -> None:
-        self.result = result
+    def __init__(self, result: FitResult, inputs: Iterable[Path] = ()) -> None:
+        self.result, self._inputs = result, tuple(inputs)
 
     def __repr__(self) -> str:
         effective = self.convergence.effective_samples
@@ -118,23 +126,8 @@ class Fit:
 
     def save(self, folder: PathLike, *, overwrite: bool = False, plots: bool = True) -> None:
         """Write samples, summary, settings, the most likely EoS and plots. `load_fit` reads it."""
-        from eosinfer.plots.kinds import FIT_PLOTS, FORMATS
-
-        folder = Path(folder).expanduser()
-        check_destination(folder, overwrite)
-        folder.mkdir(parents=True, exist_ok=True)
-        # Nothing of an earlier fit is touched until all of this one is on disk.
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".partial") as scratch:
-            write_fit(self.result, Path(scratch))
-            if plots:
-                from eosinfer.plots.fit import save_fit_plots
-
-                save_fit_plots(self.result, Path(scratch))
-            for stale in (f"{kind}.{suffix}" for kind in FIT_PLOTS for suffix in FORMATS):
-                if overwrite:
-                    (folder / stale).unlink(missing_ok=True)
-            for file in Path(scratch).iterdir():
-                file.replace(folder / file.name)
+        found = destination(Path(folder).expanduser(), overwrite, plots, self._inputs)
+        publish(self.result, found, plots)
 
     def to_arviz(self) -> Any:
         """The samples for ArviZ, with a chain for each walker."""
@@ -186,7 +179,8 @@ def fit(
             raise InputError(f"settings: model.{clash[0]} differs from the model that was passed")
     else:
         model = create_model(resolved.model)
-    return Fit(run_fit(Posterior(model, observations, resolved), seed, progress=progress))
+    result = run_fit(Posterior(model, observations, resolved), seed, progress=progress)
+    return Fit(result, [*observations.files, Path(model.settings.crust).expanduser().absolute()])
 
 
 def load_fit(folder: PathLike) -> Fit:

@@ -2,14 +2,20 @@
 
 import math
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from eosinfer.cli import output
 from eosinfer.cli.fit import title_of
 from eosinfer.errors import InputError
-from eosinfer.storage import Record, write_table
+from eosinfer.outputs import OutputFolder
+from eosinfer.storage import Record, table_text
+
+if TYPE_CHECKING:
+    from eosinfer.observations.base import Observations
+
+Files = dict[str, bytes | str]
 
 
 def _with_error(row: Record, key: str) -> str:
@@ -18,7 +24,7 @@ def _with_error(row: Record, key: str) -> str:
     return f"{row[key]:.2f} ± {row[f'{key}_error']:.2f}"
 
 
-def _compare_fits(folders: list[Path], out: Path | None) -> tuple[list[Record], str]:
+def _compare_fits(folders: list[Path], files: Files | None) -> tuple[list[Record], str]:
     from eosinfer.inference.comparison import COMMON_COLUMNS, side_by_side
     from eosinfer.inference.result import FitResult
 
@@ -32,22 +38,23 @@ def _compare_fits(folders: list[Path], out: Path | None) -> tuple[list[Record], 
         lines.append([title_of(column), *("{} ({} to {})".format(*cell) for cell in cells)])
     for title, key in (("ln Z", "log_evidence"), ("ln Bayes factor", "log_bayes_factor")):
         lines.append([title, *(_with_error(row, key) for row in rows)])
-    if out is not None:
+    if files is not None:
         from eosinfer.plots import models, style
 
-        write_table(out / "comparison.csv", rows)
-        style.save(models.overlay(fits), out / "comparison")
+        files |= {"comparison.csv": table_text(rows)}
+        files |= style.rendered(models.overlay(fits), "comparison")
     return rows, output.table(lines, ["median (90%)", *map(output.printable, fits)])
 
 
-def _rank_catalogue(observations: Path, preset: str, out: Path | None) -> tuple[list[Record], str]:
+def _rank_catalogue(
+    observations: "Observations", preset: str, files: Files | None
+) -> tuple[list[Record], str]:
     from eosinfer.inference.comparison import rank_tables
-    from eosinfer.observations.files import read_observations
     from eosinfer.settings.fit import preset_settings
 
-    rows = rank_tables(read_observations(observations), preset_settings(preset).likelihood)
-    if out is not None:
-        write_table(out / "catalogue.csv", rows)
+    rows = rank_tables(observations, preset_settings(preset).likelihood)
+    if files is not None:
+        files["catalogue.csv"] = table_text(rows)
     columns = ("log_likelihood", "log_bayes_factor", "radius_1.4", "max_mass")
     cells = ([row["eos"], *(output.number(row[column]) for column in columns)] for row in rows)
     return rows, output.table(cells, ["EoS", "ln L", "ln Bayes factor", "R(1.4)", "Mmax"])
@@ -67,8 +74,16 @@ def compare(
     """Put saved fits side by side, or rank the catalogue's tables against observations."""
     if not fits and catalogue is None:
         raise InputError("name the folders of saved fits, or --catalogue OBSERVATIONS")
-    found = {"fits": _compare_fits(fits, out)} if fits else {}
+    folder, files = (None, None) if out is None else (OutputFolder(out), Files())
+    found = {"fits": _compare_fits(fits, files)} if fits else {}
+    inputs: tuple[Path, ...] = ()
     if catalogue is not None:
-        found["catalogue"] = _rank_catalogue(catalogue, preset, out)
+        from eosinfer.observations.files import read_observations
+
+        inputs = (data := read_observations(catalogue)).files
+        found["catalogue"] = _rank_catalogue(data, preset, files)
+    if folder and files:
+        folder.inputs += inputs
+        folder.publish(files)
     tables = {name: rows for name, (rows, _) in found.items()}
     print(output.as_json(tables) if json else "\n\n".join(text for _, text in found.values()))

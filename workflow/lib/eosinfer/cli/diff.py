@@ -81,7 +81,10 @@ def _draw(runs: list[Snapshot], path: Path) -> None:
                 f"{run.name}: --figure needs {', '.join(FIGURE_TABLES)} of the default target"
             )
     from eosinfer.plots.difference import save_overlay
+    from eosinfer.plots.style import is_ours
 
+    if path.exists() and not is_ours(path):
+        raise InputError(f"{path}: was not written by eosinfer, and would be replaced")
     save_overlay([(run.name, run.texts) for run in runs], path)
 
 

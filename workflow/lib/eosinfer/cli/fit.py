@@ -101,13 +101,14 @@ def fit(
     from eosinfer.observations.files import read_observations
     from eosinfer.settings.fit import log_even_densities
 
-    fits.check_destination(out, overwrite)
     model_flags = {
         "densities": None if segments is None else log_even_densities(segments),
         "free_saturation_pressure": free_saturation_pressure or None,
     }
     changes = _settings(settings, {"model": model_flags, "prior": {"shape": prior}})
     data = read_observations(observations)
+    crust = Path(changes["model"].get("crust", "")).expanduser()
+    folder = fits.destination(out, overwrite, plots, filter(None, [*data.files, settings, crust]))
     for reading in data.readings:
         print(f"Read {output.printable(reading)}", flush=True)
     with _progress_bar(f"Fitting {len(data)} observation(s)") as progress:
@@ -118,5 +119,5 @@ def fit(
     )
     for warning in found.warnings:
         print(f"warning: {output.printable(warning)}", file=sys.stderr)
-    found.save(out, overwrite=overwrite, plots=plots)
+    fits.publish(found.result, folder, plots)
     print(f"Saved in {output.printable(out)}")

@@ -1,18 +1,15 @@
 """The folder of a saved fit."""
 
+import contextlib
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from eosinfer.eos.export import lal_table
 from eosinfer.eos.table import Eos
+from eosinfer.errors import InputError
 from eosinfer.inference.result import RESULT_FILE, FitResult
-from eosinfer.storage import (
-    rows_of,
-    write_archive,
-    write_json,
-    write_summary,
-    write_table,
-    write_text,
-)
+from eosinfer.outputs import MANIFEST, OutputFolder
+from eosinfer.storage import archive_bytes, json_text, rows_of, summary_text, table_text
 
 TABLE_FILES = (RESULT_FILE, "samples.csv", "summary.csv", "settings.json", "most_likely_eos.dat")
 
@@ -21,10 +18,23 @@ def most_likely_eos(result: FitResult) -> Eos:
     return Eos(f"most likely {result.settings.model.name}", *result.drawing["most_likely"]["table"])
 
 
-def write_fit(result: FitResult, folder: Path) -> None:
-    archive, samples, summary, settings, table = (folder / name for name in TABLE_FILES)
-    write_archive(archive, result.record())
-    write_table(samples, rows_of(result.samples), digits=8)
-    write_summary(summary, result.summary())
-    write_json(settings, result.resolved_settings())
-    write_text(table, lal_table(most_likely_eos(result)))
+def fit_files(result: FitResult) -> dict[str, bytes | str]:
+    contents: list[bytes | str] = [
+        archive_bytes(result.record()),
+        table_text(rows_of(result.samples), digits=8),
+        summary_text(result.summary()),
+        json_text(result.resolved_settings()),
+        lal_table(most_likely_eos(result)),
+    ]
+    return dict(zip(TABLE_FILES, contents, strict=True))
+
+
+def fit_folder(path: Path, plots: Sequence[str], inputs: Iterable[Path] = ()) -> OutputFolder:
+    """A fit without a manifest, as 0.1.0 saved it, has all of its tables, and all plots or none."""
+    adopted: list[str] = []
+    if not (path / MANIFEST).exists() and (path / RESULT_FILE).is_file():
+        with contextlib.suppress(InputError):
+            FitResult.load(path)
+            for names in (TABLE_FILES, plots):
+                adopted += names if all((path / name).exists() for name in names) else ()
+    return OutputFolder(path, inputs, adopted)

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from eosinfer.plots import style
 from eosinfer.plots.statistics import draw_error_distribution, draw_sweep
+from eosinfer.storage import replacing
 
 _LOOKS: tuple[dict[str, Any], ...] = (
     {"alpha": 0.3, "linewidth": 3.5, "linestyle": "-"},
@@ -48,4 +49,6 @@ def save_overlay(runs: Sequence[tuple[str, Mapping[str, str]]], path: Path) -> N
     bias.set(xlabel="True radius (km)", ylabel="Recovered − true (km)", title="Figure 8")
     for axes in (matter, errors, bias):
         axes.legend(fontsize=7)
-    style.save(figure, path.with_suffix(""), (path.suffix[1:].lower(),))
+    (content,) = style.rendered(figure, path.stem, [path.suffix[1:].lower()]).values()
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)

@@ -1,7 +1,6 @@
 """The plots of one fit. Each shows the prior beside the posterior."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -155,6 +154,6 @@ def draw_fit(result: FitResult, kind: str, make: style.FigureMaker = Figure) -> 
     return figure
 
 
-def save_fit_plots(result: FitResult, folder: Path) -> None:
-    for kind in FIT_PLOTS:
-        style.save(draw_fit(result, kind), folder / kind)
+def plot_files(result: FitResult) -> dict[str, bytes]:
+    drawn = (style.rendered(draw_fit(result, kind), kind) for kind in FIT_PLOTS)
+    return {name: content for files in drawn for name, content in files.items()}

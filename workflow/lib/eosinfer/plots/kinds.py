@@ -2,3 +2,4 @@
 
 FIT_PLOTS = ("mass_radius", "pressure", "sound_speed", "tidal", "corner")
 FORMATS = ("png", "pdf")
+PLOT_FILES = tuple(f"{kind}.{suffix}" for kind in FIT_PLOTS for suffix in FORMATS)

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from eosinfer.inference.result import FitResult
 from eosinfer.plots import style
-from eosinfer.plots.fit import draw_band, draw_data, draw_edges, frame, save_fit_plots
+from eosinfer.plots.fit import draw_band, draw_data, draw_edges, frame, plot_files
 
 
 @style.styled()
@@ -57,7 +57,9 @@ def _saved_fits(results: Path) -> dict[str, FitResult]:
 
 def draw_observed(results: Path, outputs: list[Path]) -> None:
     for name, fit in _saved_fits(results).items():
-        save_fit_plots(fit, results / "figures" / name)
+        (results / "figures" / name).mkdir(parents=True, exist_ok=True)
+        for file, content in plot_files(fit).items():
+            (results / "figures" / name / file).write_bytes(content)
 
 
 @style.styled()

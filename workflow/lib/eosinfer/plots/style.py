@@ -1,6 +1,7 @@
 """One look for every figure, and files that are the same bytes each time."""
 
 import contextlib
+import io
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -54,10 +55,11 @@ _STYLE: dict[Any, Any] = {
     "pdf.fonttype": 42,
     "svg.hashsalt": "eosinfer",
 }
-_NO_DATES: dict[str, dict[str, Any]] = {
-    "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
-    "png": {"Software": None},
-    "svg": {"Date": None, "Creator": None},
+MARK = "eosinfer"  # in each file's metadata, which holds no date
+_METADATA: dict[str, dict[str, Any]] = {
+    "pdf": {"CreationDate": None, "Creator": MARK, "Producer": None},
+    "png": {"Software": MARK},
+    "svg": {"Date": None, "Creator": MARK},
 }
 
 
@@ -137,8 +139,22 @@ def read_table(source: Any, text: Iterable[str] = ()) -> "pd.DataFrame":
 
 
 @styled()
-def save(figure: Figure, stem: Path, formats: tuple[str, ...] = FORMATS) -> None:
+def rendered(figure: Figure, stem: str, formats: Iterable[str] = FORMATS) -> dict[str, bytes]:
+    """The figure's files, by their names."""
+    files = {}
     for suffix in formats:
-        with replacing(stem.with_name(f"{stem.name}.{suffix}")) as scratch:
-            figure.savefig(scratch, format=suffix, metadata=_NO_DATES[suffix])
+        figure.savefig(stream := io.BytesIO(), format=suffix, metadata=_METADATA[suffix])
         figure.set_layout_engine("none")  # the first format has laid it out
+        files[f"{stem}.{suffix}"] = stream.getvalue()
+    return files
+
+
+def is_ours(path: Path) -> bool:
+    marks = (f"Software\0{MARK}", f"/Creator ({MARK})", f"<dc:title>{MARK}</dc:title>")
+    return path.is_file() and any(mark.encode() in path.read_bytes() for mark in marks)
+
+
+def save(figure: Figure, stem: Path, formats: tuple[str, ...] = FORMATS) -> None:
+    for name, content in rendered(figure, stem.name, formats).items():
+        with replacing(stem.with_name(name)) as scratch:
+            scratch.write_bytes(content)

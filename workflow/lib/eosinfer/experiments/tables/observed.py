@@ -8,7 +8,7 @@ import numpy as np
 from eosinfer.experiments.tables.fits import Fits
 from eosinfer.inference.comparison import COMMON_COLUMNS, side_by_side
 from eosinfer.inference.result import FitResult
-from eosinfer.inference.saving import write_fit
+from eosinfer.inference.saving import fit_files
 from eosinfer.settings.study import StudySettings
 from eosinfer.storage import Value, rows_of, write_table
 
@@ -19,7 +19,10 @@ def _write_fits(fits: Fits, target: str, names: Iterable[str], folder: Path) -> 
     }
     values = []
     for name, result in results.items():
-        write_fit(result, folder / "fits" / name)
+        (folder / "fits" / name).mkdir(parents=True, exist_ok=True)
+        for file, content in fit_files(result).items():
+            content = content.encode() if isinstance(content, str) else content
+            (folder / "fits" / name / file).write_bytes(content)
         common = (
             row for row in result.summary() if row.key.startswith((*COMMON_COLUMNS, "log_evidence"))
         )
