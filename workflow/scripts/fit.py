@@ -3,9 +3,8 @@
 import sys
 from pathlib import Path
 
-from eosinfer.cli.process import one_line_errors, skip_unused_imports
+from eosinfer.cli.process import one_line_errors
 
-skip_unused_imports()
 with one_line_errors():
     from eosinfer.experiments.runs.batch import run_batch
     from eosinfer.experiments.series import Series

@@ -20,12 +20,3 @@ def one_line_errors() -> Iterator[None]:
         )
         print(f"error: {printable(cause)}", file=sys.stderr)
         sys.exit(3 if isinstance(error, ConvergenceError) else 2)
-
-
-def skip_unused_imports() -> None:
-    """For a process that only fits: keep emcee and numba from loading their optional extras.
-
-    Both try to import them and carry on without. That saves two thirds of a short job's time.
-    """
-    for module in ("scipy.stats", "scipy.linalg", "h5py", "tqdm"):
-        sys.modules.setdefault(module, None)  # type: ignore[arg-type]
