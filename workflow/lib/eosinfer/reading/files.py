@@ -62,7 +62,9 @@ def text_opener(open_bytes: Opener, source: object) -> Callable[[], IO[str]]:
         head = stream.read(BLOCK)
     if head[:1] == b"\x80" and head[1:2] in b"\x02\x03\x04\x05":
         raise InputError(f"{source}: is a pickle, which could run code; save it as text or .npy")
-    match = from_bytes(head, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    matches = from_bytes(head, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
+    # Its ranking can put cp1252 first for a short UTF-8 text with a minus sign.
+    match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
     if match is None or "\0" in str(match):
         raise InputError(f"{source}: is not a text file")
     if not str(match).strip():
