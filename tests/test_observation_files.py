@@ -211,6 +211,7 @@ def test_a_pickled_array_is_never_loaded(tmp_path):
         ("{type: comet}", "type must be one of"),
         ("{type: samples, file: absent.txt}", "absent.txt: cannot be read"),
         ("{type: samples, file: s.txt, columns: [radius, mass]}", "swapped"),
+        ("{type: samples, file: w.txt, columns: [mass, radius]}", "cannot tell what column 3"),
         ("{type: samples, file: s.txt, columns: [mass, radios]}", "unknown column"),
         ("{type: grid, file: s.txt, columns: [mass, radius]}", "density"),
         ("{type: pressure, density: 0.16, pressure: 3, pressure_error: 1}", "density_unit"),
@@ -218,6 +219,7 @@ def test_a_pickled_array_is_never_loaded(tmp_path):
     ],
 )
 def test_a_bad_entry_is_named(entry, words, tmp_path):
+    np.savetxt(tmp_path / "w.txt", np.column_stack([SAMPLES, MASS]))
     np.savetxt(tmp_path / "s.txt", SAMPLES)
     with pytest.raises(eosinfer.InputError, match=rf"o\.yaml.*{words}"):
         read(tmp_path, f"observations: [{entry}]", "o.yaml")

@@ -89,7 +89,7 @@ _RELEASES = {
     r"__M_R\.txt": ("weight", "skip", "mass", "radius"),  # Amsterdam, 2019; second is −2 ln L
     r"_wmrsamples": ("weight", "mass", "radius"),  # Amsterdam, from 2024
     r"_mrsamples_post_equal_weights": ("mass", "radius"),
-    r"_RM\.txt": ("radius", "mass", "weight"),  # Illinois–Maryland; weighted from 2021
+    r"(_RM|_full_mr)\.txt": ("radius", "mass", "weight"),  # Illinois–Maryland; weighted from 2021
 }
 
 

@@ -163,6 +163,7 @@ def _meant(tables: Choices, dataset: str | None, source: str) -> list[str]:
         lacks = f"has no dataset {dataset!r}; it holds {list(tables)[:20]}"
         raise InputError(f"{source}: {lacks if tables else 'holds no table of numbers'}")
     posteriors = [name for name in names if re.search("(?i)posterior|post_equal|__M_R", name)]
+    posteriors = posteriors or [name for name in names if re.search(r"mrsamples|_RM\.", name)]
     others = [name for name in names if not re.search("(?i)prior|nested|injection", name)]
     if not (posteriors or others):
         raise InputError(f"{source}: holds no posterior; to use one of {names}, set `dataset`")
@@ -207,7 +208,9 @@ def _open(
                 return TextTable(open_bytes, source, aliases, limit)
         from astropy import table
 
-        lines = files.read_text(open_bytes, source, MAX_SHEET_BYTES).splitlines()
+        content = files.read_text(open_bytes, source, MAX_SHEET_BYTES)
+        # astropy writes a star named #2 without quotes, and reads it back as a comment.
+        lines = re.sub(r"(?m)^#\d+(?=[ ,])", r'"\g<0>"', content).splitlines()
         return table_in_memory(table.Table.read(lines, format="ascii.ecsv"), source)
 
 

@@ -104,7 +104,7 @@ def table_in_memory(data: Any, source: str = "") -> Table:
     """Of a DataFrame, an astropy Table, a record array, a dict of columns or a list of dicts."""
     source = source or f"the {type(data).__name__}"
     with blaming(source):
-        if hasattr(data, "iloc"):
+        if hasattr(data, "reset_index"):
             unnamed_numbers = data.index.names == [None] and data.index.dtype.kind in "iu"
             levels = [data.index.get_level_values(n) for n in range(data.index.nlevels)]
             named = [(level.name, level) for level in levels if not unnamed_numbers]

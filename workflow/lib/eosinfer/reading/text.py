@@ -25,6 +25,7 @@ _WORD_WITH_UNIT = re.compile(r'"[^"]*"|[^\s\[(]*(?:\s?[\[(][^\[(\])]*[\])])+|\S+
 _UNIT_OR_RULE = re.compile(
     r"^[\[(]|^[-–=:_ ]*$|^units?$|sun|sol|[☉⊙%]|ev|\b[kcf]?m(\b|\d|[²³⁻])|^(pa|k?g|mpc)$", re.I
 )
+_LISTED_COLUMN = re.compile(r"(?i)\bcol(?:umn|\.)? ?(\d+) ?[:=] ?(.*)")
 _PROSE = {"and", "of", "the", "for", "from", "vs", "with"}
 
 Line = tuple[int, str]
@@ -67,7 +68,9 @@ def _separator(lines: Sequence[str]) -> str | None:
 
     def score(separator: str | None) -> float:
         rows = [[cell for cell in _split(line, separator) if cell][:50] for line in lines]
-        return sum(1.1 * _count(row) - 0.1 * len(row) for row in rows if _count(row) > 1)
+        cells = [cell for row in rows if _count(row) > 1 for cell in row]
+        errors = sum(printed(cell)[1] > 0 for cell in cells)  # two more numbers, if split apart
+        return 1.1 * sum(map(_is_number, cells)) + 2 * errors - 0.1 * len(cells)
 
     # Tabs that only line up columns vary in number, or are doubled in every line.
     tabbed = [line for line in lines if "\t" in line]
@@ -117,7 +120,9 @@ class TextTable(Table):
     def _find_header(self, above: list[Line], width: int, aliases: Aliases) -> None:
         """The line that names most quantities. Every line under it is units, a rule or a row."""
         best: tuple[int, int, list[str]] = (0, 0, [])
-        for (place, line), separator in itertools.product(above, (self._separator, *_SEPARATORS)):
+        listed = dict(_LISTED_COLUMN.findall("\n".join(line for _, line in above)))
+        lines = [each for each in above if not _LISTED_COLUMN.search(each[1])]
+        for (place, line), separator in itertools.product(lines, (self._separator, *_SEPARATORS)):
             mark, own = _COMMENT.match(line), separator == self._separator
             cells = _split(line[mark.end() if mark else 0 :][:100_000], separator)
             cells = cells if own else [cell for cell in cells if cell]
@@ -143,9 +148,6 @@ class TextTable(Table):
                 self._first = min(self._first, place)
         self._other = {place for place in self._other if place < self._first}
         if not header:
-            listed = dict(
-                re.findall(r"(?i)column ?(\d+) ?[:=] ?(.*)", "\n".join(x for _, x in above))
-            )
             self.labels = [listed.get(str(index + 1), "").strip() for index in range(width)]
 
     @property

@@ -1,0 +1,191 @@
+"""Observations from memory, from other programs' formats, and from public releases."""
+
+import shutil
+import tarfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from astropy import units
+from astropy.table import QTable, Table
+
+import eosinfer
+from eosinfer import read_observations
+from helpers import DATA, cli
+
+STARS = pd.DataFrame(
+    {
+        "name": ["#2", "0740"],
+        "mass": [1.4, 2.07],
+        "radius": [12.1, 11.5],
+        "mass_error": [0.05, 0.07],
+        "radius_error": [0.5, 1.0],
+    }
+)
+NUMBERS = STARS.drop(columns="name").to_numpy()
+IN_SI = QTable(
+    {
+        "name": list(STARS.name),
+        "M": (NUMBERS[:, 0] * units.Msun).to("kg"),
+        "R": NUMBERS[:, 1] * 1000 * units.m,
+        "M_err": NUMBERS[:, 2] * units.Msun,
+        "R_err": NUMBERS[:, 3] * 1e5 * units.cm,
+    }
+)
+
+
+def assert_are_the_stars(observations):
+    (found,), (typed,) = (
+        observations,
+        read_observations([*STARS.assign(type="gaussian").to_dict("records")]),
+    )
+    assert observations.names == ("#2", "0740")
+    assert [*found.masses, *found.values] == pytest.approx([1.4, 2.07, 12.1, 11.5])
+    assert np.vstack([found.mass_errors, found.value_errors]) == pytest.approx(
+        np.vstack([typed.mass_errors, typed.value_errors])
+    )
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        STARS,
+        STARS.set_index("name"),
+        STARS.set_index("name").rename_axis(None),
+        STARS.to_dict("records"),
+        STARS.to_dict("list"),
+        Table.from_pandas(STARS),
+        IN_SI,
+    ],
+    ids=range(7),
+)
+def test_a_table_in_memory(data):
+    assert_are_the_stars(read_observations(data))
+
+
+WRITERS = {
+    "s.xlsx": lambda path: STARS.to_excel(path, startrow=2, startcol=1, index=False),
+    "s.csv": STARS.to_csv,
+    "s.json": lambda path: STARS.to_json(path, orient="records"),
+    "s.ecsv": IN_SI.write,
+    "s.fits": IN_SI.write,
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_a_table_that_another_program_wrote(name, tmp_path):
+    WRITERS[name](tmp_path / name)
+    assert_are_the_stars(read_observations(tmp_path / name))
+
+
+@pytest.mark.parametrize(
+    ("mass", "radius"),
+    [
+        ("1.40 ± 0.05", "11.5^{+1.3}_{-0.2}"),
+        ("1.40(5)", "$11.5_{-0.2}^{+1.3}$"),
+        ("1.40 +/- 0.05", "11.5 +1.3 −0.2"),
+        (r"$1.40 \pm 0.05$", "11.5 (+1.3/-0.2)"),
+    ],
+)
+def test_values_as_papers_print_them(mass, radius, tmp_path):
+    (tmp_path / "t").write_text(
+        f"Star & M & R \\\\\n\\hline\nA & {mass} & {radius} \\\\\n", "utf-8"
+    )
+    typed = {"mass": 1.4, "mass_error": 0.05, "radius": 11.5, "radius_error": [0.2, 1.3]}
+    assert read_observations(tmp_path / "t").digest() == read_observations([typed]).digest()
+
+
+def test_a_covariance_is_a_correlation():
+    (found,) = read_observations(STARS.assign(cov_MR=[0.01, -0.035]))
+    assert found.correlations == pytest.approx([0.4, -0.5])
+
+
+@pytest.mark.parametrize("column", ["weight", "radius_lower", "redshift", "Unnamed: 7"])
+def test_a_column_that_may_matter_must_be_explained(column):
+    table = STARS.assign(**{column: [0.3, 0.4]})
+    with pytest.raises(eosinfer.InputError, match=r"cannot tell.*columns: \{"):
+        read_observations(table)
+    assert_are_the_stars(read_observations(table, columns={"6": "skip"}))
+
+
+def test_a_fit_says_what_it_read(tmp_path):
+    STARS.assign(spin=[205, 346]).rename(columns={"mass": "M"}).to_csv(tmp_path / "s", index=False)
+    printed = cli("fit", "s", "--out", "a", "--no-plots", cwd=tmp_path).stdout.splitlines()[0]
+    assert printed == (
+        "Read s: 2 row(s); used name, M as mass, radius, mass_error, radius_error; left out spin"
+    )
+
+
+def test_one_star_in_two_places_is_refused():
+    samples = {"type": "samples", "file": DATA / "cases/stars/clean_samples.txt"}
+    timing = {"type": "mass", "name": "PSR J0740+6620", "mass": 2.08, "mass_error": 0.07}
+    for entries in ([samples, samples], [samples | {"name": "j0740+6620"}, timing]):
+        with pytest.raises(eosinfer.InputError, match=r"entry 2.*entered twice"):
+            read_observations(entries)
+    with pytest.raises(eosinfer.InputError, match="entered twice"):
+        read_observations(STARS) + read_observations(STARS[:1])
+
+
+RANDOM = np.random.default_rng(0)
+MASS, RADIUS, WEIGHT = RANDOM.normal(1.4, 0.1, 900), RANDOM.normal(12, 1, 900), RANDOM.random(900)
+NICER = {
+    "ST_PST__M_R.txt": (WEIGHT, 7e4 + RADIUS, MASS, RADIUS),
+    "J0030_3spot_RM.txt": (RADIUS, MASS),
+    "NICER+XMM_J0740_RM.txt": (RADIUS, MASS, WEIGHT),
+    "J0740_gamma_NxX_lp40k_se001_wmrsamples.dat": (WEIGHT, MASS, RADIUS),
+    "J0437_3C50_mrsamples_post_equal_weights.dat": (MASS, RADIUS),
+}
+
+
+@pytest.mark.parametrize("name", NICER)
+def test_a_nicer_release_as_it_comes(name, tmp_path):
+    np.savetxt(tmp_path / name, np.transpose(NICER[name]))
+    with tarfile.open(tmp_path / "release.tar.gz", "w:gz") as archive:
+        archive.add(tmp_path / name, f"samples/{name}")
+        archive.add(__file__, "README")
+    columns = {"M": MASS, "R": RADIUS} | ({"weight": WEIGHT} if len(NICER[name]) > 2 else {})
+    (expected,) = read_observations([{"type": "samples", "file": columns}])
+    for file in (name, "release.tar.gz"):
+        (found,) = read_observations(tmp_path / file)
+        assert found.values == pytest.approx(expected.values)
+
+
+def test_a_merger_release_needs_no_yaml(tmp_path):
+    shutil.copy(DATA / "cases/stars/pesummary.h5", tmp_path)
+    (found,), (clean,) = map(
+        read_observations, [tmp_path / "pesummary.h5", DATA / "cases/stars/clean_merger.yaml"]
+    )
+    assert found.chirp_mass == pytest.approx(clean.chirp_mass, rel=1e-4)
+
+
+def test_a_distance_gives_the_redshift():
+    """In Planck 2015, z = 0.1 lies at 475.3 Mpc."""
+    source = {"m1": MASS + 0.3, "m2": MASS[::-1] - 0.2, "L1": 20 * RADIUS, "L2": 50 * RADIUS[::-1]}
+    seen = source | {key: 1.1 * source[key] for key in ("m1", "m2")}
+    far = seen | {"luminosity_distance [Gpc]": np.full(900, 0.4753)}
+    entries = ({"file": source}, {"file": far}, {"file": seen, "redshift": 0.1})
+    found = [read_observations([{"type": "merger"} | each]).parts[0].chirp_mass for each in entries]
+    assert found[1:] == pytest.approx([found[0]] * 2, rel=1e-4)
+
+
+MASSES, RADII = np.linspace(1, 2, 11), np.linspace(9, 15, 13)
+MATRIX = np.exp(-(((MASSES[:, None] - 1.4) / 0.2) ** 2) - (RADII - 11) ** 2)
+FRAME = pd.DataFrame(MATRIX, index=MASSES, columns=RADII)
+MATRICES = {
+    "axes.csv": (FRAME.to_csv, {}),
+    "turned.xlsx": (FRAME.T.to_excel, {}),
+    "g.npz": (lambda path: np.savez(path, R=RADII, M=MASSES, pdf=MATRIX.T), {}),
+    "bare.txt": (
+        lambda path: np.savetxt(path, MATRIX),
+        {"mass": [1, 2], "radius": [9, 15], "rows": "mass"},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", MATRICES)
+def test_a_grid_stored_as_a_matrix(name, tmp_path):
+    write, keys = MATRICES[name]
+    write(tmp_path / name)
+    (found,) = read_observations([{"type": "grid", "file": tmp_path / name} | keys])
+    assert found.values == pytest.approx(MATRIX)
+    assert [*found.origin, *found.spacing] == pytest.approx([1, 9, 0.1, 0.5])
