@@ -4,10 +4,10 @@
 label: NICER summaries (an approximation to the samples)
 observations:
   # Vinciguerra et al. 2024, ST+PDT
-  - {name: J0030+0451, type: gaussian, mass: 1.40, mass_error: 0.12, radius: 11.71, radius_error: [0.83, 0.88], correlation: 0.88}
+  - {name: J0030+0451, type: gaussian, mass: 1.395, mass_error: [0.116, 0.128], radius: 11.71, radius_error: [0.83, 0.87], correlation: 0.88}
   # Salmi et al. 2024
-  - {name: J0740+6620, type: gaussian, mass: 2.07, mass_error: 0.07, radius: 12.49, radius_error: [0.88, 1.28], correlation: 0.26}
+  - {name: J0740+6620, type: gaussian, mass: 2.073, mass_error: [0.069, 0.067], radius: 12.50, radius_error: [0.88, 1.28], correlation: 0.26}
   # Choudhury et al. 2024
-  - {name: J0437-4715, type: gaussian, mass: 1.42, mass_error: [0.04, 0.03], radius: 11.36, radius_error: [0.63, 0.95], correlation: 0.25}
+  - {name: J0437-4715, type: gaussian, mass: 1.418, mass_error: 0.036, radius: 11.36, radius_error: [0.62, 0.95], correlation: 0.25}
   # Mauviard et al. 2025
-  - {name: J0614-3329, type: gaussian, mass: 1.44, mass_error: [0.06, 0.07], radius: 10.29, radius_error: [0.86, 1.01], correlation: 0.38}
+  - {name: J0614-3329, type: gaussian, mass: 1.445, mass_error: 0.063, radius: 10.29, radius_error: [0.86, 1.01], correlation: 0.38}
