@@ -49,9 +49,10 @@ def smooth(
         raise InputError("the samples have no spread in some direction")
     conditional = 1 / np.sqrt(np.diag(np.linalg.inv(covariance)))
     widths = conditional * 0.9 * effective_count(weights) ** (-1 / (dimensions + 5))
-    mean, weighty = weights @ points, points[weights > 1e-6 * weights.max()]
-    low = np.maximum(weighty.min(axis=0), mean - 10 * spread) - 4 * widths
-    high = np.minimum(weighty.max(axis=0), mean + 10 * spread) + 4 * widths
+    mean, weighty = weights @ points, weights > 1e-6 * weights.max()
+    least, most = np.transpose([(x[weighty].min(), x[weighty].max()) for x in points.T])
+    low = np.maximum(least, mean - 10 * spread) - 4 * widths
+    high = np.minimum(most, mean + 10 * spread) + 4 * widths
     low, high = np.maximum(low, np.array(walls)[:, 0]), np.minimum(high, np.array(walls)[:, 1])
     cells = np.minimum(np.ceil(3 * (high - low) / widths), most_cells).astype(int)
     spacing = (high - low) / cells

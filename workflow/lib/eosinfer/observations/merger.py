@@ -105,10 +105,9 @@ class Merger(Observation):
 
 def merger_from_samples(name: str, masses: Floats, lambdas: Floats, weights: Floats) -> Merger:
     """From masses[2, n] and lambdas[2, n], in either order of the two stars."""
-    order = np.argsort(-masses, axis=0, kind="stable")
-    (heavier, lighter), lambdas = (np.take_along_axis(each, order, 0) for each in (masses, lambdas))
-    weights = weights / weights.sum()
-    chirp_mass = float(weights @ ((heavier * lighter) ** 0.6 / (heavier + lighter) ** 0.2))
-    points = np.column_stack([lighter / heavier, *lambdas])
+    weights, swapped = weights / weights.sum(), masses[0] < masses[1]
+    chirp_mass = float(weights @ (masses.prod(axis=0) ** 0.6 / masses.sum(axis=0) ** 0.2))
+    points = np.column_stack([masses.min(axis=0) / masses.max(axis=0), *lambdas])
+    points[swapped, 1:] = points[swapped, :0:-1]
     grid = smooth(points, weights, [(0.01, 1.0), (0.0, np.inf), (0.0, np.inf)], _MOST_CELLS)
     return Merger((name,), chirp_mass, grid.values / grid.values.max(), grid.origin, grid.spacing)

@@ -184,7 +184,8 @@ class TextTable(Table):
     def _convert(self, block: list[str], first: int, columns: Sequence[int]) -> list[Floats]:
         kinds = [(f"c{i}", float if i in columns else "S1") for i in range(len(self.labels))]
         text = "".join(block)
-        if text.strip() and not any(m in text for m in "#%!" + "." * (self.decimal == ",")):
+        commented = any(mark in text for mark in "#%!") and re.search(r"(^|\s)[#%!]", text)
+        if text.strip() and not commented and not (self.decimal == "," and "." in text):
             lines = text.replace(",", ".").split("\n") if self.decimal == "," else block
             try:  # plain numbers, thirty times faster
                 values = np.loadtxt(lines, kinds, None, self._separator, ndmin=1, quotechar='"')
