@@ -5,10 +5,10 @@ from pathlib import Path
 
 from snakemake.utils import min_version
 
-min_version("9.0")
+min_version("9.14")
 
 ROOT = Path(workflow.basedir)
-sys.path.insert(0, str(ROOT / "workflow" / "lib"))
+sys.path[:0] = [str(ROOT / "workflow" / "lib"), str(ROOT / "workflow")]
 
 
 configfile: ROOT / "config.yaml"
@@ -23,50 +23,36 @@ if Path("config.yaml").exists() and not Path("config.yaml").samefile(ROOT / "con
 report: "workflow/report/study.rst"
 
 
-include: "workflow/rules/setup.smk"
-include: "workflow/rules/fits.smk"
-include: "workflow/rules/outputs.smk"
-include: "workflow/rules/steps.smk"
+include: "workflow/rules/common.smk"
+include: "workflow/rules/kernels.smk"
+# The paper.
+include: "workflow/rules/mock.smk"
+include: "workflow/rules/phase_transition.smk"
+include: "workflow/rules/radius_sweep.smk"
+include: "workflow/rules/figures.smk"
+include: "workflow/rules/claims.smk"
+# Beyond it. Each has a target of its own name.
+include: "workflow/rules/sensitivity.smk"
+include: "workflow/rules/calibration.smk"
+include: "workflow/rules/radius_bias.smk"
+include: "workflow/rules/forecast.smk"
+include: "workflow/rules/observed.smk"
+include: "workflow/rules/models.smk"
 
 
 rule all:
     """Figures 1 to 8, the error distributions, and the verdict on each claim."""
     default_target: True
     input:
-        FINISHED["paper"],
+        [getattr(rules, f"figure{number}").output for number in range(1, 9)],
+        rules.error_cdfs.output,
+        rules.claims.output,
+        rules.summary.output,
 
 
-rule sensitivity:
-    """The verdicts under each reading that the paper leaves open."""
-    input:
-        FINISHED["sensitivity"],
+onstart:
+    begin()
 
 
-rule calibration:
-    """Whether the credible intervals are right, by simulation-based calibration."""
-    input:
-        FINISHED["calibration"],
-
-
-rule radius_bias:
-    """Figure 8 under three priors, with scatter and coverage."""
-    input:
-        FINISHED["radius_bias"],
-
-
-rule forecast:
-    """The errors to expect from future observations."""
-    input:
-        FINISHED["forecast"],
-
-
-rule observed:
-    """Fits of the real data that the config lists."""
-    input:
-        FINISHED["observed"],
-
-
-rule models:
-    """Each EoS model on real data, and five polytropes against three by evidence."""
-    input:
-        FINISHED["models"],
+onsuccess:
+    finish()

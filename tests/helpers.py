@@ -14,6 +14,8 @@ from eosinfer.inference.posterior import Posterior
 from eosinfer.observations.base import Candidates
 from eosinfer.settings.fit import LikelihoodSettings
 from eosinfer.structure.curves import solve_curves
+from study.running.batches import items_in
+from study.running.publishing import PUBLISHED
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
@@ -86,17 +88,17 @@ def planned_jobs(folder, *arguments, **options):
     return Counter(re.findall(r"^(?:local)?rule (\w+):", done.stdout + done.stderr, re.MULTILINE))
 
 
+def planned_fits(folder, *arguments, **options):
+    """How many fits those jobs hold."""
+    done = snakemake(folder, "--dry-run", *arguments, **options)
+    batches = re.findall(r"output: build/\w+/fits/\S+/(\S+)\.npz", done.stdout + done.stderr)
+    return sum(len(items_in(batch)) for batch in batches)
+
+
 def published(folder):
     """The content of each table and figure."""
-    files = (
-        path for name in ("results", "paper_figures") for path in (folder / name).rglob("[!.]*")
-    )
-    kept = (
-        path
-        for path in files
-        if path.is_file() and not {"work", "logs"} & set(path.relative_to(folder).parts)
-    )
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in kept}
+    files = (path for name in PUBLISHED for path in (folder / name).rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 def git(folder, *arguments):

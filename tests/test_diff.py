@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy.stats import t
 
-from eosinfer.experiments.diff import differences
-from eosinfer.experiments.diff.snapshot import from_folder
+from eosinfer.diff import differences
+from eosinfer.diff.snapshot import from_folder
 from eosinfer.storage import Value, write_json, write_summary, write_table
 from helpers import assert_one_line_error, cli, git
 

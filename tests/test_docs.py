@@ -1,7 +1,6 @@
 """The docs' examples run, and their numbers are those of the committed tables."""
 
 import re
-import runpy
 import shutil
 import sys
 
@@ -66,8 +65,3 @@ def test_the_committed_calibration_says_what_the_docs_do():
 def test_links_lead_somewhere(page):
     targets = re.findall(r'(?:\]\(|src=")(?!http)([^)"#]+)', page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
-
-
-def test_the_schema_is_that_of_the_settings():
-    tool = runpy.run_path(str(ROOT / "tools/write_schema.py"))
-    assert tool["SCHEMA"].read_text(encoding="utf-8") == tool["schema_text"]()

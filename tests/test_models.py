@@ -9,9 +9,9 @@ from scipy.stats import ks_2samp, kstest
 
 import eosinfer
 import slow_solver
-from eosinfer.eos.two_polytropes import two_polytropes
 from eosinfer.settings.fit import PriorSettings
 from helpers import SLY_LIKE, prior_draws
+from study.mocks.truths import two_polytropes
 
 DENSITIES = np.array([1.4, 2.2, 3.3, 4.9, 7.4])
 

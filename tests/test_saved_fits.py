@@ -121,12 +121,11 @@ def test_a_newer_or_damaged_file_is_refused(tmp_path, monkeypatch):
         eosinfer.load_fit(tmp_path)
 
 
-def test_a_failed_write_leaves_the_old_file(tmp_path):
-    (tmp_path / "t").write_text("old")
-    with pytest.raises(OSError, match="full"), storage.replacing(tmp_path / "t") as scratch:
-        scratch.write_text("half")
-        raise OSError(28, "full")
-    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("t", "old")]
+def test_a_failed_write_leaves_nothing(tmp_path):
+    (tmp_path / "t").mkdir()
+    with pytest.raises(OSError, match="/t'"):
+        storage.write_text(tmp_path / "t", "new")
+    assert [path.name for path in tmp_path.iterdir()] == ["t"]
 
 
 def test_text_stays_text_in_a_spreadsheet(tmp_path):

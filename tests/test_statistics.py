@@ -5,13 +5,13 @@ import pytest
 import yaml
 from scipy.stats import binomtest
 
-from eosinfer.experiments import plan
-from eosinfer.experiments.runs.batch import run_item
-from eosinfer.experiments.tables import verdicts
-from eosinfer.experiments.tables.uniformity import RankTest
 from eosinfer.inference.statistics import mode_with_error, quantiles_with_errors
-from eosinfer.settings.study import StudySettings
 from helpers import ROOT
+from study.mocks.injection import run_injection
+from study.mocks.series import Series
+from study.settings import read_config
+from study.tables import verdicts
+from study.tables.uniformity import RankTest
 
 
 @pytest.mark.parametrize(
@@ -58,8 +58,11 @@ def test_the_rank_test_has_its_stated_size():
 
 @pytest.mark.parametrize(("case", "passes"), [("marginal", True), ("dropped-jacobian", False)])
 def test_a_short_calibration(case, passes):
-    study = StudySettings.parse(yaml.safe_load((ROOT / "config.yaml").read_text()))
-    series = next(each for each, _ in plan.calibration(study) if each.name == f"calibration/{case}")
-    ranks = np.array([list(run_item(series, str(item))["ranks"].values()) for item in range(80)])
+    study = read_config(yaml.safe_load((ROOT / "config.yaml").read_text()))
+    data, fit, _ = study.calibration_cases()[case]
+    series = Series(
+        name=f"calibration/{case}", items=(), noise="injection", fit=fit, seeds=study.seeds
+    )
+    ranks = np.array([[*run_injection(series, data, str(n))["ranks"].values()] for n in range(80)])
     test = RankTest(80, 100)
     assert (min(test.p_value(column) for column in ranks.T) > 0.01 / 7) == passes

@@ -1,11 +1,13 @@
 """The targets beyond the paper, on a small configuration, and the report."""
 
 import base64
+import re
+import shutil
 
 import pandas as pd
 import pytest
 
-from helpers import ROOT, cli
+from helpers import DATA, ROOT, cli
 
 TARGETS = ("sensitivity", "calibration", "radius_bias", "forecast", "observed", "models")
 
@@ -15,10 +17,15 @@ def folder(tmp_path_factory):
     """An empty folder with a config.yaml of its own, as `eosinfer study` is used."""
     folder = tmp_path_factory.mktemp("targets")
     config = (ROOT / "tests/small.yaml").read_text()
-    own = "fits_per_job: 20\nobserved: {own: {file: stars.csv, fit: {model: {name: spectral}}}}\n"
+    own = "fits_per_job: 20\nobserved:\n  odd: {file: odd.yaml}\n"
+    own += "  own: {file: stars.csv, fit: {model: {name: spectral}}}\n"
+    (folder / "odd.yaml").write_text(
+        f"- {{type: merger, file: {DATA}/cases/stars/gwtc1.hdf5}}\n"
+        "- {name: huge, mass: 1.4, radius: 20, mass_error: 0.1, radius_error: 1}"
+    )
     (folder / "config.yaml").write_text(config + own)
     (folder / "stars.csv").write_text("mass,radius,mass_error,radius_error\n1.4,12,0.1,0.5\n")
-    cli("study", "--cores", 2, "all", *TARGETS, cwd=folder)
+    (folder / "printed").write_text(cli("study", "--cores", 2, "all", *TARGETS, cwd=folder).stderr)
     return folder
 
 
@@ -55,6 +62,23 @@ def test_the_report_holds_figures_claims_and_convergence(folder):
 
 
 def test_a_change_to_the_data_refits_only_them(folder):
+    shutil.copytree(folder / "results/observed", folder / "before")
     (folder / "stars.csv").write_text("mass,radius,mass_error,radius_error\n1.4,13,0.1,0.5\n")
     done = cli("study", "--dry-run", "all", *TARGETS, cwd=folder)
-    assert (done.stdout + done.stderr).count("rule fit:") == 1
+    assert (done.stdout + done.stderr).count("\nrule fit_") == 1
+    cli("study", "--cores", 2, "observed", cwd=folder)
+    shown = cli("diff", folder / "before", folder / "results/observed", check=False).stdout
+    assert re.search(r"Changed data files\s.*\sstars\.csv ", shown, re.DOTALL)
+
+
+def test_a_fits_warning_is_printed(folder):
+    assert re.search("warning: observed/odd/0: .*huge", (folder / "printed").read_text())
+
+
+def test_only_models_needs_its_data_set(folder):
+    done = cli(
+        "study", "-n", "models", "--config", "observed={nicer: null}", cwd=folder, check=False
+    )
+    assert done.returncode != 0
+    assert "models.data_set: 'nicer' is not under `observed`" in done.stderr
+    assert "Traceback" not in done.stderr

@@ -84,8 +84,8 @@ def test_compare_replaces_only_its_own_files(fit, tmp_path):
 @pytest.mark.parametrize("earlier", [False, True])
 def test_of_two_runs_at_once_the_slower_is_refused(earlier, tmp_path):
     if earlier:
-        OutputFolder(tmp_path).publish({"t": "earlier"})
-    slow, quick = OutputFolder(tmp_path), OutputFolder(tmp_path)
+        OutputFolder(tmp_path, "fit").publish({"t": "earlier"})
+    slow, quick = OutputFolder(tmp_path, "fit"), OutputFolder(tmp_path, "fit")
     quick.publish({"t": "quick"})
     with pytest.raises(eosinfer.InputError, match="another run"):
         slow.publish({"t": "slow"})
@@ -95,9 +95,9 @@ def test_of_two_runs_at_once_the_slower_is_refused(earlier, tmp_path):
 def test_what_a_killed_run_left_is_cleared_in_time(tmp_path):
     (scratch := tmp_path / ".eosinfer.partial").mkdir()
     with pytest.raises(eosinfer.InputError, match="another run"):
-        OutputFolder(tmp_path).publish({"t": "new"})
+        OutputFolder(tmp_path, "fit").publish({"t": "new"})
     os.utime(scratch, (0, 0))
-    OutputFolder(tmp_path).publish({"t": "new"})
+    OutputFolder(tmp_path, "fit").publish({"t": "new"})
     assert set(contents(tmp_path)) == {"t", ".eosinfer.json"}
 
 
@@ -107,7 +107,7 @@ def test_a_full_disk_leaves_nothing(tmp_path, monkeypatch):
 
     monkeypatch.setattr(Path, "write_text", fail)
     with pytest.raises(OSError, match="No space"):
-        OutputFolder(tmp_path / "new").publish({"t": "half"})
+        OutputFolder(tmp_path / "new", "fit").publish({"t": "half"})
     assert not contents(tmp_path)
 
 

@@ -1,13 +1,30 @@
-"""Compile one part of the kernels into the cache."""
+"""Compile one part of the kernels into the cache, so that no two fits do it at once."""
 
-import sys
-from pathlib import Path
+import numpy as np
 
-from eosinfer.cli.process import one_line_errors
+from eosinfer.eos.polytropes import Polytropes
+from eosinfer.eos.rows import Rows
+from eosinfer.inference.mixture import Mixture
+from eosinfer.inference.posterior import to_cube
+from eosinfer.observations.base import Candidates
+from eosinfer.observations.gaussian import GaussianStars
+from eosinfer.settings.fit import LikelihoodSettings
+from eosinfer.structure.curves import Curves, solve_curves
+from eosinfer.structure.pieces import PIECE_FIELDS
+from study.mocks.truths import two_polytropes
+from study.step import step
 
-with one_line_errors():
-    from eosinfer.inference import warm_up
-
-    part, output = sys.argv[1:]
-    {"solver": warm_up.compile_solver, "rest": warm_up.compile_the_rest}[part]()
-    Path(output).touch()
+with step() as job:
+    no_eos = Rows(np.zeros((1, 2, 4)), np.zeros(1, dtype=np.int64))
+    if job.settings["part"] == "solver":
+        solve_curves(no_eos)
+    else:  # nothing here calls the solver
+        model, random = Polytropes(), np.random.default_rng(0)
+        model.rows(model.from_unit(to_cube(np.zeros((1, 5))))[0])
+        two_polytropes(model, (1.0, 5.0), 2.0)
+        Mixture.fit(random.random((50, 2)), 2, random)
+        curves = Curves(np.zeros((0, PIECE_FIELDS)), np.zeros(2, dtype=np.int64), np.zeros(1))
+        curves.at_mass(1.4)
+        star = GaussianStars.create(1.4, 12.0, 0.1, 0.5)
+        star.log_likelihood(Candidates(no_eos, curves), LikelihoodSettings(kind="profile"))
+    job.outputs[0].touch()

@@ -1,6 +1,6 @@
 """Writing into a user's folder: all files or none, and never over one that is not ours.
 
-A hidden manifest lists what we wrote there, with a digest of each.
+A hidden manifest lists what each command wrote there, with a digest of each.
 """
 
 import contextlib
@@ -10,7 +10,7 @@ import shutil
 import signal
 import threading
 import time
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from eosinfer.errors import InputError
@@ -45,17 +45,21 @@ def _uninterrupted() -> Iterator[None]:
 class OutputFolder:
     """Make one before the work starts: it refuses to publish if another run has since done so."""
 
-    def __init__(self, path: Path, inputs: Iterable[Path] = (), adopted: Collection[str] = ()):
-        """`adopted` are files that we know to be ours, in a folder that has no manifest."""
-        self.path, self.inputs = path, list(inputs)
+    def __init__(
+        self, path: Path, command: str, inputs: Iterable[Path] = (), adopted: Iterable[str] = ()
+    ) -> None:
+        """`adopted` are files that we know this command wrote, though no manifest lists them."""
+        self.path, self.command, self.inputs = path, command, list(inputs)
         nearest = next(x for x in (path.absolute(), *path.absolute().parents) if os.path.lexists(x))
         if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
             raise InputError(f"{path}: is not a folder that can be written")
-        self._state = self._manifest_state()
-        self.written: dict[str, str] = dict.fromkeys(adopted, ANY_CONTENT)
+        self._state, self._manifest = self._manifest_state(), {}
         if self._state:
-            text = (path / MANIFEST).read_text(errors="replace")
-            self.written = dict(parse_json(text, path / MANIFEST).get("files", {}))
+            self._manifest = parse_json(
+                (path / MANIFEST).read_text("utf-8", "replace"), path / MANIFEST
+            )
+        self.written: dict[str, str] = dict.fromkeys(adopted, ANY_CONTENT)
+        self.written |= self._manifest.get(command, {})
 
     def _manifest_state(self) -> tuple[int, int] | None:
         with contextlib.suppress(FileNotFoundError):
@@ -77,10 +81,10 @@ class OutputFolder:
             if self._is_input(file := self.path / name):
                 raise InputError(f"{file}: is an input, and would be replaced; write elsewhere")
             if os.path.lexists(file) and not self.holds_ours(name):
-                origin = "has changed since eosinfer wrote it" if name in self.written else None
+                origin = f"was not written by eosinfer {self.command}"
+                origin = "has changed since eosinfer wrote it" if name in self.written else origin
                 raise InputError(
-                    f"{file}: {origin or 'was not written by eosinfer'}, and would be replaced; "
-                    "move it away, or write elsewhere"
+                    f"{file}: {origin}, and would be replaced; move it away, or write elsewhere"
                 )
 
     @contextlib.contextmanager
@@ -109,7 +113,7 @@ class OutputFolder:
     def publish(
         self, files: Mapping[str, bytes | str], outdated: Iterable[str] = (), sealed: bool = True
     ) -> None:
-        """Write `files`, and delete those of `outdated` that are ours.
+        """Write those of `files` that differ, and delete those of `outdated` that are ours.
 
         Unless `sealed`, they stay ours when they change, as under a checkout of another commit.
         """
@@ -118,15 +122,22 @@ class OutputFolder:
             gone = [name for name in outdated if name not in files and self.holds_ours(name)]
             gone = [name for name in gone if not self._is_input(self.path / name)]
             written = {name: each for name, each in self.written.items() if name not in gone}
-            for index, (name, content) in enumerate(files.items()):
-                part = scratch / str(index)
-                part.write_bytes(content.encode() if isinstance(content, str) else content)
-                written[name] = _digest(part) if sealed else ANY_CONTENT
-                (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-            (scratch / MANIFEST).write_text(json_text({"files": written}))
+            parts: dict[Path, Path] = {}
+            for name, content in files.items():
+                data = content.encode() if isinstance(content, str) else content
+                file = self.path / name
+                written[name] = hashlib.sha256(data).hexdigest() if sealed else ANY_CONTENT
+                if not (file.exists() and file.read_bytes() == data):
+                    parts[file] = scratch / str(len(parts))
+                    parts[file].write_bytes(data)
+                    file.parent.mkdir(parents=True, exist_ok=True)
+            (scratch / MANIFEST).write_text(json_text(self._manifest | {self.command: written}))
             (scratch / MANIFEST).replace(self.path / MANIFEST)
-            for index, name in enumerate(files):
-                (scratch / str(index)).replace(self.path / name)
+            for file, part in parts.items():
+                part.replace(file)
             for name in gone:
                 (self.path / name).unlink()
+                for parent in Path(name).parents[:-1]:
+                    with contextlib.suppress(OSError):  # unless it is empty
+                        (self.path / parent).rmdir()
             self.written, self._state = written, self._manifest_state()

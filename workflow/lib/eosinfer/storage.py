@@ -1,13 +1,12 @@
 """Stored files: versioned, and the same bytes for the same content."""
 
-import contextlib
 import csv
 import io
 import json
 import math
 import os
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,23 +27,22 @@ class Value(NamedTuple):
     unit: str = ""
 
 
-@contextlib.contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path that takes the place of `path` once the block has succeeded."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        yield scratch
-        scratch.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        scratch.unlink(missing_ok=True)
+def write_files(folder: Path, files: Mapping[str, bytes | str]) -> None:
+    """Each takes its name only once it is whole. For a user's folder, see `outputs`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        scratch = folder / f".{name}.{os.getpid()}.partial"
+        try:
+            scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+            scratch.replace(folder / name)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(folder / name)) from None
+        finally:
+            scratch.unlink(missing_ok=True)
 
 
 def write_text(path: Path, text: str) -> None:
-    with replacing(path) as scratch:
-        scratch.write_text(text, encoding="utf-8", newline="")
+    write_files(path.parent, {path.name: text})
 
 
 def check_version(found: Any, source: object) -> None:
@@ -140,19 +138,17 @@ def archive_bytes(content: Mapping[str, Any]) -> bytes:
 
 
 def write_archive(path: Path, content: Mapping[str, Any]) -> None:
-    with replacing(path) as scratch:
-        scratch.write_bytes(archive_bytes(content))
+    write_files(path.parent, {path.name: archive_bytes(content)})
 
 
-def read_archive(path: Path, without: str = "") -> Record:
-    """Read what `write_archive` stored, except for what lies under the key `without`."""
+def read_archive(path: Path) -> Record:
     import numpy as np
 
     def restored(item: Any) -> Any:
         if isinstance(item, list):
             return [restored(each) for each in item]
         if isinstance(item, dict) and "__array__" not in item:
-            return {key: restored(each) for key, each in item.items() if key != without}
+            return {key: restored(each) for key, each in item.items()}
         return archive[item["__array__"]] if isinstance(item, dict) else item
 
     try:

@@ -74,7 +74,7 @@ def compare(
     """Put saved fits side by side, or rank the catalogue's tables against observations."""
     if not fits and catalogue is None:
         raise InputError("name the folders of saved fits, or --catalogue OBSERVATIONS")
-    folder, files = (None, None) if out is None else (OutputFolder(out), Files())
+    folder, files = (None, None) if out is None else (OutputFolder(out, "compare"), Files())
     found = {"fits": _compare_fits(fits, files)} if fits else {}
     inputs: tuple[Path, ...] = ()
     if catalogue is not None:

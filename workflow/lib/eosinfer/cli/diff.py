@@ -1,6 +1,7 @@
 """`eosinfer diff`."""
 
 import enum
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -8,9 +9,10 @@ from typing import Annotated
 import typer
 
 from eosinfer.cli import output
+from eosinfer.cli.study import workflow_root
+from eosinfer.diff import differences as d
+from eosinfer.diff.snapshot import FIGURE_TABLES, Snapshot, snapshot
 from eosinfer.errors import InputError
-from eosinfer.experiments.diff import differences as d
-from eosinfer.experiments.diff.snapshot import FIGURE_TABLES, Snapshot, snapshot
 
 _MOST_ROWS = 20
 
@@ -23,7 +25,7 @@ class Format(enum.StrEnum):
 
 def _as_json(found: d.Differences) -> str:
     content = asdict(found) | {"counts": {state: len(found.having(state)) for state in d.STATES}}
-    for section in ("settings", "versions", "verdicts"):
+    for section in ("settings", "data", "versions", "verdicts"):
         content[section] = [
             dict(zip(("key", "before", "after"), row, strict=True)) for row in content[section]
         ]
@@ -41,6 +43,7 @@ def _as_text(found: d.Differences, markdown: bool, everything: bool) -> str:
 
     for title, changes in (
         ("Changed settings", found.settings),
+        ("Changed data files", found.data),
         ("Changed package versions", found.versions),
         ("Verdicts that flipped", found.verdicts),
     ):
@@ -80,8 +83,9 @@ def _draw(runs: list[Snapshot], path: Path) -> None:
             raise InputError(
                 f"{run.name}: --figure needs {', '.join(FIGURE_TABLES)} of the default target"
             )
-    from eosinfer.plots.difference import save_overlay
+    sys.path.insert(0, str(workflow_root() / "workflow"))  # the figures are the study's
     from eosinfer.plots.style import is_ours
+    from study.figures.difference import save_overlay
 
     if path.exists() and not is_ours(path):
         raise InputError(f"{path}: was not written by eosinfer, and would be replaced")

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from eosinfer.arrays import Floats, Ints
+from eosinfer.arrays import Floats
 from eosinfer.eos.model import Model
 from eosinfer.eos.rows import ENERGY, PRESSURE, Rows
 from eosinfer.eos.table import Eos
-from eosinfer.inference.predictions import Columns, predict_table, radii_at
-from eosinfer.inference.statistics import column_quantiles, mode_with_error
+from eosinfer.inference.predictions import Columns, predict_table
+from eosinfer.inference.statistics import column_quantiles
 from eosinfer.structure.stars import solve
 from eosinfer.units import PAPER_DENSITIES
 
@@ -17,11 +17,6 @@ SHARES = np.array([0.025, 0.05, 0.16, 0.5, 0.84, 0.95, 0.975])
 _MOST_CURVES = 3000
 
 
-def most_probable(log_posterior: Floats, share: float = 0.68) -> Ints:
-    """Eq. 15: the share of the samples with the highest posterior density."""
-    return np.argsort(-log_posterior, kind="stable")[: round(share * len(log_posterior))]
-
-
 def _sound_speeds(rows: Rows) -> Floats:
     """ΔP/Δε over 4% in density around each point."""
     rises = [
@@ -29,20 +24,6 @@ def _sound_speeds(rows: Rows) -> Floats:
         for column in (PRESSURE, ENERGY)
     ]
     return rises[0] / rises[1]
-
-
-def envelope(model: Model, parameters: Floats, log_posterior: Floats) -> Columns:
-    """The edges [low, high] of the curves in the 68% region, and EoS that form the edges."""
-    inside = parameters[most_probable(log_posterior)]
-    table = predict_table(model, inside, MASSES, ["radius"], DENSITIES)[1]
-    edges = np.array([np.fmin.reduce(table), np.fmax.reduce(table)])
-    radii = table[:, 1 + np.searchsorted(MASSES, [0.8, 1.4, 1.9])]
-    formers = [np.nan_to_num(sign * radii, nan=np.inf).argmin(axis=0) for sign in (1, -1)]
-    return {
-        "radius": edges[:, 1 : 1 + len(MASSES)],
-        "pressure": edges[:, 1 + len(MASSES) :],
-        "formers": inside[np.unique(formers)],
-    }
 
 
 def bands(model: Model, parameters: Floats) -> Columns:
@@ -67,16 +48,3 @@ def curves_of(eos: Eos) -> Columns:
         "pressure": rows.at_density(DENSITIES)[0],
         "cs2": _sound_speeds(rows)[0],
     }
-
-
-def radius_intervals(model: Model, parameters: Floats) -> Columns:
-    """The distribution of radius at each mass (eq. 18): its mode, and its central intervals."""
-    masses, random = MASSES[::5], np.random.default_rng(0)
-    radii = radii_at(model, parameters, masses)
-    quantiles = column_quantiles(radii, SHARES, least_share=0.25)
-    reached = np.isfinite(quantiles[0])
-    modes = [mode_with_error(column, len(column), random)[0] for column in radii.T[reached]]
-    edges = dict(
-        zip(("q025", "q16", "q84", "q975"), quantiles[[0, 2, 4, 6]][:, reached], strict=True)
-    )
-    return {"mass": masses[reached], "radius": np.array(modes), **edges}

@@ -8,7 +8,7 @@ from eosinfer.eos.export import lal_table
 from eosinfer.eos.table import Eos
 from eosinfer.errors import InputError
 from eosinfer.inference.result import RESULT_FILE, FitResult
-from eosinfer.outputs import MANIFEST, OutputFolder
+from eosinfer.outputs import OutputFolder
 from eosinfer.storage import archive_bytes, json_text, rows_of, summary_text, table_text
 
 TABLE_FILES = (RESULT_FILE, "samples.csv", "summary.csv", "settings.json", "most_likely_eos.dat")
@@ -32,9 +32,9 @@ def fit_files(result: FitResult) -> dict[str, bytes | str]:
 def fit_folder(path: Path, plots: Sequence[str], inputs: Iterable[Path] = ()) -> OutputFolder:
     """A fit without a manifest, as 0.1.0 saved it, has all of its tables, and all plots or none."""
     adopted: list[str] = []
-    if not (path / MANIFEST).exists() and (path / RESULT_FILE).is_file():
+    if not OutputFolder(path, "fit").written and (path / RESULT_FILE).is_file():
         with contextlib.suppress(InputError):
             FitResult.load(path)
             for names in (TABLE_FILES, plots):
                 adopted += names if all((path / name).exists() for name in names) else ()
-    return OutputFolder(path, inputs, adopted)
+    return OutputFolder(path, "fit", inputs, adopted)

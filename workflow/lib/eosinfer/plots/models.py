@@ -1,13 +1,12 @@
-"""Several fits in one figure, and the figures of the targets that fit real data."""
+"""Several fits in one figure."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
 from matplotlib.figure import Figure
 
 from eosinfer.inference.result import FitResult
 from eosinfer.plots import style
-from eosinfer.plots.fit import draw_band, draw_data, draw_edges, frame, plot_files
+from eosinfer.plots.fit import draw_band, draw_data, draw_edges, frame
 
 
 @style.styled()
@@ -34,6 +33,7 @@ def overlay(fits: Mapping[str, FitResult]) -> Figure:
     return figure
 
 
+@style.styled()
 def priors(fits: Mapping[str, FitResult]) -> Figure:
     """What each model's prior alone implies."""
     figure = Figure((style.PAGE, 0.4 + 1.9 * len(fits)))
@@ -48,22 +48,3 @@ def priors(fits: Mapping[str, FitResult]) -> Figure:
         row[1].text(0.05, 0.93, style.literal(name), transform=row[1].transAxes, va="top")
     figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
     return figure
-
-
-def _saved_fits(results: Path) -> dict[str, FitResult]:
-    names = style.read_table(results / "comparison.csv", text=["fit"]).fit
-    return {name: FitResult.load(results / "fits" / name) for name in names}
-
-
-def draw_observed(results: Path, outputs: list[Path]) -> None:
-    for name, fit in _saved_fits(results).items():
-        (results / "figures" / name).mkdir(parents=True, exist_ok=True)
-        for file, content in plot_files(fit).items():
-            (results / "figures" / name / file).write_bytes(content)
-
-
-@style.styled()
-def draw_models(results: Path, outputs: list[Path]) -> None:
-    fits = _saved_fits(results)
-    style.save(overlay(fits), results / "posteriors")
-    style.save(priors(fits), results / "priors")

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
 from eosinfer.plots.kinds import FORMATS
-from eosinfer.storage import replacing
+from eosinfer.storage import write_files
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -155,6 +155,4 @@ def is_ours(path: Path) -> bool:
 
 
 def save(figure: Figure, stem: Path, formats: tuple[str, ...] = FORMATS) -> None:
-    for name, content in rendered(figure, stem.name, formats).items():
-        with replacing(stem.with_name(name)) as scratch:
-            scratch.write_bytes(content)
+    write_files(stem.parent, rendered(figure, stem.name, formats))

@@ -61,9 +61,7 @@ def is_yaml(path: Path) -> bool:
 
 
 def files_named_by(path: Path) -> list[Path]:
-    """A file or a folder's files, and for YAML the `file` of each entry."""
-    if path.is_dir():
-        return sorted(each for each in path.iterdir() if each.is_file())
+    """A file, and if it is YAML the `file` of each entry."""
     content = read_yaml(path) if is_yaml(path) else []
     lists = content.values() if isinstance(content, dict) else [content]
     entries = (entry for each in lists if isinstance(each, list) for entry in each)

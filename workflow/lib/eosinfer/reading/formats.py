@@ -1,5 +1,6 @@
 """Which library reads a file, and which of the tables in it is meant. Nothing is unpickled."""
 
+import atexit
 import csv
 import functools
 import io
@@ -57,7 +58,10 @@ def read_arrays(open_bytes: Opener, source: str, limit: int) -> Arrays | None:
     if start.startswith(b"\x89HDF"):
         import h5py
 
-        file, names = h5py.File(open_bytes()), list[str]()
+        packed, names = not isinstance(stream, io.BufferedReader), list[str]()
+        file = h5py.File(open_bytes() if packed else stream.name, locking=False)
+        if packed:  # HDF5 crashes if it has to close a Python stream as the process ends
+            atexit.register(file.close)
         file.visit(names.append)
         return {name: file[name] for name in names if getattr(file[name], "shape", None)}
     if re.match(rb'(\xef\xbb\xbf)?\s*(\{\s*"|\[\s*[\[{])', start):

@@ -1,6 +1,0 @@
-usage:
-  software-stack-deployment:
-    conda: true
-    apptainer: false
-    apptainer+conda: false
-  report: true

@@ -1,1 +1,0 @@
-"""The paper's experiments and ours, the claims, and the comparison of results."""

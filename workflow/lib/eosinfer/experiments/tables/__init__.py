@@ -1,1 +1,0 @@
-"""From the stored fits of a target to its tables."""

@@ -1,0 +1,47 @@
+"""What the paper's figures show of a fit: curves, and regions of mass and radius."""
+
+import numpy as np
+
+from eosinfer.arrays import Floats
+from eosinfer.eos.model import Model
+from eosinfer.eos.table import Eos
+from eosinfer.inference.predictions import Columns, predict_table, radii_at
+from eosinfer.inference.regions import DENSITIES, MASSES, SHARES, curves_of
+from eosinfer.inference.result import FitResult
+from eosinfer.inference.statistics import column_quantiles, mode_with_error
+from eosinfer.observations.base import Observations
+from eosinfer.storage import Record
+
+
+def recovery_drawing(model: Model, result: FitResult, truth: Eos, data: Observations) -> Record:
+    """The truth, the most likely EoS, the stars, the 68% region and curves that form its edges."""
+    # Eq. 15: the region holds the samples with the highest posterior density.
+    order = np.argsort(-result.samples["log_posterior"], kind="stable")
+    inside = result.parameters[order[: round(0.68 * len(order))]]
+    table = predict_table(model, inside, MASSES, ["radius"], DENSITIES)[1]
+    edges = np.array([np.fmin.reduce(table), np.fmax.reduce(table)])
+    radii = table[:, 1 + np.searchsorted(MASSES, [0.8, 1.4, 1.9])]
+    formers = [np.nan_to_num(sign * radii, nan=np.inf).argmin(axis=0) for sign in (1, -1)]
+    low, high = edges[:, 1 : 1 + len(MASSES)]
+    held = np.isfinite(low)
+    return {
+        "truth": curves_of(truth),
+        "most_likely": curves_of(model.eos([result.starts[x][0] for x in result.parameter_names])),
+        "formers": [curves_of(model.eos(x))["outline"] for x in inside[np.unique(formers)]],
+        "region": {"mass": MASSES[held], "low": low[held], "high": high[held]},
+        "densities": DENSITIES,
+        "pressures": edges[:, 1 + len(MASSES) :],
+        "fiducial": np.array(model.knots),
+        "stars": data.parts[0].sketches()[0],
+    }
+
+
+def radius_intervals(model: Model, parameters: Floats) -> Columns:
+    """The distribution of radius at each mass (eq. 18): its mode, and its central intervals."""
+    masses, random = MASSES[::5], np.random.default_rng(0)
+    radii = radii_at(model, parameters, masses)
+    quantiles = column_quantiles(radii, SHARES, least_share=0.25)[[0, 2, 4, 6]]
+    reached = np.isfinite(quantiles[0])
+    modes = [mode_with_error(column, len(column), random)[0] for column in radii.T[reached]]
+    edges = dict(zip(("q025", "q16", "q84", "q975"), quantiles[:, reached], strict=True))
+    return {"mass": masses[reached], "radius": np.array(modes), **edges}

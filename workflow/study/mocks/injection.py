@@ -1,0 +1,63 @@
+"""One injection of simulation-based calibration (Talts et al. 2018)."""
+
+import functools
+
+import numpy as np
+
+from eosinfer.errors import ConvergenceError
+from eosinfer.inference.fitting import derived_seed
+from eosinfer.inference.importance import PriorSampler
+from eosinfer.inference.posterior import Posterior
+from eosinfer.inference.predictions import describe
+from eosinfer.inference.result import FitResult
+from eosinfer.observations.base import Observations
+from eosinfer.observations.gaussian import GaussianStars
+from eosinfer.observations.mock import mock_observations
+from eosinfer.settings.fit import FitSettings
+from eosinfer.storage import Record
+from eosinfer.structure.stars import solve
+from study.mocks.designs import RANKED, RANKED_DRAWS, InjectionData
+from study.mocks.series import Series, model_for, record_of
+
+_MOST_EXTENSIONS = 3
+
+
+@functools.cache
+def _prior(settings: FitSettings, data_seed: int) -> PriorSampler:
+    posterior = Posterior(model_for(settings.model), Observations([]), settings)
+    return PriorSampler(posterior, np.random.default_rng(derived_seed(data_seed, "prior")))
+
+
+def _fit_until_converged(series: Series, item: str, stars: Observations) -> tuple[FitResult, int]:
+    for extensions in range(_MOST_EXTENSIONS):
+        try:
+            return series.fit_item(item, stars, "samples"), extensions
+        except ConvergenceError:
+            longer = min(5 * series.fit.sampler.max_steps, 1_000_000)
+            series = series.changed({"fit": {"sampler": {"max_steps": longer}}})
+    return series.fit_item(item, stars, "samples"), _MOST_EXTENSIONS
+
+
+def run_injection(series: Series, data: InjectionData, item: str) -> Record:
+    random, model = series.data_random(item), model_for(data.generator.model)
+    parameters = _prior(data.generator, series.seeds.data).draw(1, random)
+    (measured,) = mock_observations(
+        solve(model.eos(parameters)),
+        random.uniform(*data.mass_range, data.stars),
+        mass_error=data.mass_error,
+        radius_error=data.radius_error,
+        seed=random,
+    )
+    assert isinstance(measured, GaussianStars)
+    errors = data.stated_error_share * data.mass_error, data.stated_error_share * data.radius_error
+    stated = GaussianStars.create(measured.masses, measured.values, *errors)
+    result, extensions = _fit_until_converged(series, item, Observations([stated]))
+    truth, size = describe(model, parameters), len(result.parameters)
+    # Evenly through the chain, and so from different walkers or far apart in one.
+    picks = np.linspace(0, size - 1, RANKED_DRAWS).round().astype(int)
+    below = {name: result.samples[column] < truth[column][0] for name, column in RANKED.items()}
+    return record_of(result, []) | {
+        "ranks": {name: int(each[picks].sum()) for name, each in below.items()},
+        "shares_below": {name: float(each.mean()) for name, each in below.items()},
+        "extensions": extensions,
+    }

@@ -1,0 +1,73 @@
+"""The bias of the marginal radius, for stars near one radius (paper, §5)."""
+
+import functools
+
+import numpy as np
+
+from eosinfer.eos.table import Eos
+from eosinfer.inference.fitting import derived_seed
+from eosinfer.inference.optimiser import maximise
+from eosinfer.inference.posterior import Posterior, to_cube
+from eosinfer.inference.predictions import PRESSURE_COLUMNS, radii_at
+from eosinfer.inference.statistics import mode_with_error, quantiles_with_errors
+from eosinfer.inference.tempering import temper
+from eosinfer.observations.base import Observations
+from eosinfer.observations.gaussian import GaussianStars
+from eosinfer.observations.mock import mock_observations
+from eosinfer.storage import Record, Value
+from eosinfer.structure.stars import solve
+from study.mocks.designs import LineData, parse_line_item
+from study.mocks.drawing import radius_intervals, recovery_drawing
+from study.mocks.series import Series, model_for, record_of
+
+_PERCENTS = (5, 16, 50, 84, 95)
+
+
+@functools.cache
+def generating_eos(data: LineData, radius: float, data_seed: int) -> Eos:
+    """The most likely EoS for a vertical line. It is part of the data, and takes their seed."""
+    masses = np.linspace(*data.mass_range, data.stars)
+    line = GaussianStars.create(masses, radius, data.line_mass_error, data.line_radius_error)
+    model = model_for(data.generator.model)
+    posterior = Posterior(model, Observations([line]), data.generator)
+    random = np.random.default_rng(derived_seed(data_seed, f"line/{radius:g}"))
+    points = to_cube(temper(posterior, 200 * posterior.dimensions, random))
+    best = maximise(posterior, points, posterior.evaluate(points).posterior, random)[0][:1]
+    return model.eos(model.from_unit(best)[0])
+
+
+def run_line(series: Series, data: LineData, item: str) -> Record:
+    radius, dither = parse_line_item(item)
+    truth, model = generating_eos(data, radius, series.seeds.data), series.model
+    stars, masses = solve(truth), data.averaged_masses
+    observations = mock_observations(
+        stars,
+        np.linspace(*data.mass_range, data.stars),
+        mass_error=data.mass_error,
+        radius_error=data.radius_error,
+        dither=dither,
+        seed=series.data_random(item),
+    )
+    result = series.fit_item(item, observations, "optimum")
+    radii, effective = radii_at(model, result.parameters, masses), result.effective_samples
+    ends = np.column_stack([result.starts[name] for name in result.parameter_names])
+    random, mean_radii = np.random.default_rng(result.seed), radii.mean(axis=1)
+    modes = np.array([mode_with_error(column, effective, random) for column in radii.T])
+    true = stars.radius(masses)
+    best = result.optimised(radii_at(model, ends, masses).mean(axis=1), np.nanstd(mean_radii))
+    values = [row for row in result.summary() if not row.key.startswith(PRESSURE_COLUMNS)]
+    values += [
+        Value("mean_radius.true", true.mean(), 0.0, "km"),
+        Value("mean_radius.most_likely", *best, "km"),
+        Value("mean_radius.marginal", modes[:, 0].mean(), modes[:, 1].mean(), "km"),  # shared noise
+        Value("least_offset", (modes[:, 0] - true).min(), modes[:, 1].max(), "km"),
+    ]
+    found = quantiles_with_errors(mean_radii, np.array(_PERCENTS) / 100, effective)
+    values += [
+        Value(f"mean_radius.q{p:02}", v, e, "km") for p, v, e in zip(_PERCENTS, *found, strict=True)
+    ]
+    record = record_of(result, values)
+    if series.name == "paper/sweep_five":
+        record["drawing"] = recovery_drawing(model, result, truth, observations)
+        record["drawing"]["marginal"] = radius_intervals(model, result.parameters)
+    return record

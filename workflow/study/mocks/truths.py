@@ -1,0 +1,35 @@
+"""The equations of state that the study starts from."""
+
+import functools
+
+import numpy as np
+
+from eosinfer.eos.catalogue import load_eos
+from eosinfer.eos.chain import append_polytropes, extend_last_polytrope
+from eosinfer.eos.crust import table_on_crust
+from eosinfer.eos.model import Model
+from eosinfer.eos.names import catalogue_names
+from eosinfer.eos.rows import PRESSURE
+from eosinfer.eos.sound_speed import append_sound_speeds
+from eosinfer.eos.table import Eos
+from study.digests import locate
+
+_RESOLUTION = 12.0
+
+
+@functools.cache
+def named_eos(name: str) -> Eos:
+    return load_eos(name if name.upper() in catalogue_names() else locate(name))
+
+
+def two_polytropes(model: Model, gammas: tuple[float, float], break_density: float) -> Eos:
+    """On a model's crust: one Γ from ρ_sat to the break, the other until c_s = c, then c_s = c."""
+    rows = model.bare_crusts(1, _RESOLUTION, room=100)
+    densities = np.array([[1.0, break_density, 1.001 * break_density]])
+    growth = np.cumprod([1.0, break_density ** gammas[0], 1.001 ** gammas[1]])
+    start = rows.last()[0, PRESSURE] if model.join_density == 1 else model.crust.pressure(1.0)
+    limit = model.settings.max_central_density
+    append_polytropes(rows.values, rows.counts, densities, start * growth[None], _RESOLUTION)
+    extend_last_polytrope(rows.values, rows.counts, limit, True, _RESOLUTION)
+    append_sound_speeds(rows.values, rows.counts, np.array([limit]), np.ones((1, 2)), _RESOLUTION)
+    return table_on_crust("two polytropes", rows, model.crust, model.join_density)

@@ -1,0 +1,46 @@
+"""The fits and the settings that take more than a line of a rule."""
+
+import sys
+from pathlib import Path
+
+from study.mocks.designs import line_item
+from study.running.batches import items_in
+from study.running.jobs import Build
+
+
+def sweep_fits(build: Build, reading: str, polytropes: str) -> list[Path]:
+    """The sweep; its radii that need secant causality; and Figure 7's under a prior in ln P."""
+    sweep = build.study.sweep
+    radii = {"": sweep.radii, "_secant": sweep.secant_radii}
+    radii |= {"_log_uniform": sweep.shown_radii} if polytropes == "five" else {}
+    series = (build.fits(f"{reading}/sweep_{polytropes}{name}", x) for name, x in radii.items())
+    return [file for files in series for file in files]
+
+
+def sweep_settings(build: Build, reading: str, polytropes: str, variant: str, radii: str) -> str:
+    """The truth is made with five polytropes and the reading's own prior, whatever fits it."""
+    study = build.study
+    generator = dict(study.readings().values())[reading]
+    if variant == "_secant":
+        generator = generator.changed({"model": {"causality": "secant"}})
+    fit, name = study.with_polytropes(polytropes, generator), polytropes + variant
+    if variant == "_log_uniform":
+        fit, name = fit.changed({"prior": {"shape": "log-uniform"}}), "log_uniform"
+    items, stars = [line_item(each) for each in items_in(radii)], study.line_data(generator)
+    return build.series(f"{reading}/sweep_{name}", items, "line", fit, stars=stars)
+
+
+def reading_fits(build: Build, reading: str) -> list[Path]:
+    """All that the claims rest on."""
+    files = []
+    for name in ("mock", "phase_transition"):
+        files += build.fits(f"{reading}/{name}", getattr(build.study, name).realizations)
+    return files + sweep_fits(build, reading, "five") + sweep_fits(build, reading, "three")
+
+
+def model_settings(build: Build, model: str) -> str:
+    if (name := build.study.models.data_set) not in (data_sets := build.study.data_sets()):
+        sys.exit(f"error: config: models.data_set: {name!r} is not under `observed`")
+    file, fit = data_sets[name]
+    fit = fit.changed({"model": {"name": model}, "evidence": True})
+    return build.series(f"models/{model}", "0", "", fit, file=file)

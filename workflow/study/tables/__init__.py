@@ -1,0 +1,1 @@
+"""From stored fits to numbers and verdicts."""
