@@ -80,6 +80,7 @@ sweep:
   line_mass_error: 0.01
   line_radius_error: 0.2
   averaged_masses: [1.2, 1.4, 1.6, 1.8]
+  effective_samples: 16000  # a mode is noisier than a quantile; these fix it to 0.015 km
   three_polytropes:
     model: {densities: [1.85, 3.7, 7.4]}
     prior: {pressure_floors: [[1.85, 7.56]]}

@@ -3,7 +3,7 @@ curvature: {tables: [SLY, AP4, MPA1, H4]}
 mock: {realizations: 3}
 priors: {logarithmic: null}
 phase_transition: {realizations: 1}
-sweep: {radii: [10, 12], secant_radii: []}
+sweep: {radii: [10, 12], secant_radii: [], effective_samples: 2000}
 sensitivity: {log-even: null, secant: null, lambda-2: null, lambda-4: null, lambda-off: null, log-uniform: null,
   mine: {model: {densities: log-even, causality: secant}, prior: {regularizer: off}, likelihood: {kind: marginal}}}
 calibration: {injections: 6, likelihoods: [marginal], controls: [dropped-jacobian],

@@ -62,6 +62,7 @@ class Sweep(LineSample):
     shown_radii: tuple[Radius, Radius]
     secant_radii: tuple[Radius, ...]
     three_polytropes: Changes
+    effective_samples: Annotated[int, Field(ge=100, le=1_000_000)]
 
     @model_validator(mode="after")
     def _shown_are_fitted(self) -> Self:

@@ -49,6 +49,7 @@ class LineData(LineSample):
     """Stars near one radius, of the EoS that is most likely under `generator`."""
 
     generator: FitSettings
+    drawn_radii: tuple[float, ...] = ()
 
 
 class InjectionData(StarSample):

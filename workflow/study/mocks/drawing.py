@@ -13,6 +13,15 @@ from eosinfer.observations.base import Observations
 from eosinfer.storage import Record
 
 
+def _under_all(masses: Floats, radii: Floats) -> Floats:
+    """The greatest convex function of the mass that lies under these radii."""
+    corners = [0]
+    while (last := corners[-1]) < len(masses) - 1:
+        slopes = (radii[last + 1 :] - radii[last]) / (masses[last + 1 :] - masses[last])
+        corners.append(last + 1 + int(slopes.argmin()))
+    return np.interp(masses, masses[corners], radii[corners])
+
+
 def recovery_drawing(model: Model, result: FitResult, truth: Eos, data: Observations) -> Record:
     """The truth, the most likely EoS, the stars, the 68% region and curves that form its edges."""
     # Eq. 15: the region holds the samples with the highest posterior density.
@@ -24,6 +33,9 @@ def recovery_drawing(model: Model, result: FitResult, truth: Eos, data: Observat
     formers = [np.nan_to_num(sign * radii, nan=np.inf).argmin(axis=0) for sign in (1, -1)]
     low, high = edges[:, 1 : 1 + len(MASSES)]
     held = np.isfinite(low)
+    # Where curves end at their Mmax, the inner edge jumps from one end to the next. Join those.
+    ending = held & (table[:, 0].min() - 0.01 < MASSES)
+    low[ending] = _under_all(MASSES[ending], low[ending])
     return {
         "truth": curves_of(truth),
         "most_likely": curves_of(model.eos([result.starts[x][0] for x in result.parameter_names])),

@@ -67,7 +67,7 @@ def run_line(series: Series, data: LineData, item: str) -> Record:
         Value(f"mean_radius.q{p:02}", v, e, "km") for p, v, e in zip(_PERCENTS, *found, strict=True)
     ]
     record = record_of(result, values)
-    if series.name == "paper/sweep_five":
+    if radius in data.drawn_radii:
         record["drawing"] = recovery_drawing(model, result, truth, observations)
         record["drawing"]["marginal"] = radius_intervals(model, result.parameters)
     return record

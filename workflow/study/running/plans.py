@@ -26,8 +26,15 @@ def sweep_settings(build: Build, reading: str, polytropes: str, variant: str, ra
     fit, name = study.with_polytropes(polytropes, generator), polytropes + variant
     if variant == "_log_uniform":
         fit, name = fit.changed({"prior": {"shape": "log-uniform"}}), "log_uniform"
-    items, stars = [line_item(each) for each in items_in(radii)], study.line_data(generator)
-    return build.series(f"{reading}/sweep_{name}", items, "line", fit, stars=stars)
+    least = max(study.sweep.effective_samples, fit.sampler.effective_samples)
+    fit, items = fit.changed({"sampler": {"effective_samples": least}}), items_in(radii)
+    shown = study.sweep.shown_radii if (reading, name) == ("paper", "five") else ()
+    stars = study.line_data(generator).changed(
+        {"drawn_radii": [x for x in shown if f"{x:g}" in items]}
+    )
+    return build.series(
+        f"{reading}/sweep_{name}", [*map(line_item, items)], "line", fit, stars=stars
+    )
 
 
 def reading_fits(build: Build, reading: str) -> list[Path]:

@@ -40,5 +40,9 @@ def mode_with_error(
     centres = (edges[1:] + edges[:-1]) / 2
     kernel = np.exp(-0.5 * np.square((centres[:, None] - centres) / (values.std() / 4)))
     resampled = random.poisson(counts * effective / len(values), (_MODE_RESAMPLES, _MODE_CELLS))
-    peaks = centres[np.einsum("rc,cd->rd", np.vstack([counts, resampled]), kernel).argmax(axis=1)]
-    return float(peaks[0]), float(np.hypot(peaks[1:].std(), edges[1] - edges[0]))
+    density = np.einsum("rc,cd->rd", np.vstack([counts, resampled]), kernel)
+    top = density.argmax(axis=1).clip(1, _MODE_CELLS - 2)
+    left, middle, right = (density[np.arange(len(top)), top + step] for step in (-1, 0, 1))
+    shift = ((left - right) / (2 * (left - 2 * middle + right))).clip(-1, 1)  # of a parabola
+    peaks = centres[top] + shift * (edges[1] - edges[0])
+    return float(peaks[0]), float(peaks[1:].std())

@@ -6,18 +6,31 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
-from scipy.ndimage import gaussian_filter
 
 from eosinfer.arrays import Floats
 from eosinfer.plots import style
 from eosinfer.units import unit_of
 
-_CELLS = 36
+_CELLS, _CONTOUR_CELLS = 36, 96
 
 
 def _label(name: str, wrap: bool) -> str:
     unit = style.unit_label(unit_of(name))
     return style.symbol(name) + ((f"\n({unit})" if wrap else f" ({unit})") if unit else "")
+
+
+def _density(pairs: Floats, limits: Floats) -> Floats:
+    """A kernel estimate of pairs[2, n] on a grid. The kernel has their shape, and adds no width."""
+    pairs = pairs[:, np.isfinite(pairs).all(axis=0)]
+    share, middle = 1.25 * pairs.shape[1] ** (-1 / 6), pairs.mean(axis=1, keepdims=True)
+    narrowed = middle + (pairs - middle) / np.hypot(1, share)
+    counts = np.histogramdd(narrowed.T, _CONTOUR_CELLS, limits.tolist())[0]
+    steps, size = np.diff(limits)[:, 0] / _CONTOUR_CELLS, 2 * _CONTOUR_CELLS  # padded, not periodic
+    waves = (
+        2 * np.pi * np.array(np.meshgrid(*(np.fft.fftfreq(size, x) for x in steps), indexing="ij"))
+    )
+    kernel = np.exp(-0.5 * share**2 * np.einsum("iab,ij,jab->ab", waves, np.cov(narrowed), waves))
+    return np.fft.ifft2(np.fft.fft2(counts, (size, size)) * kernel).real[: size // 2, : size // 2]
 
 
 def corner(figure: Figure, columns: Mapping[str, Floats]) -> Any:
@@ -54,8 +67,7 @@ def corner(figure: Figure, columns: Mapping[str, Floats]) -> Any:
             )
             axes.set_yticks([])
         else:
-            counts = np.histogram2d(columns[y], columns[x], _CELLS, [limits[y], limits[x]])[0]
-            counts = gaussian_filter(counts, 1.0)
+            counts = _density(np.array([columns[y], columns[x]]), np.array([limits[y], limits[x]]))
             ordered = np.sort(counts, axis=None)[::-1]
             levels = ordered[np.searchsorted(ordered.cumsum() / ordered.sum(), [0.95, 0.68])]
             box = (*limits[x], *limits[y])
