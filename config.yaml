@@ -96,6 +96,10 @@ sensitivity:
   lambda-off: {prior: {regularizer: off}}
   log-uniform: {prior: {shape: log-uniform}}
 
+# The readings that the paper's text allows (its densities, and causality) decide the verdicts.
+# They get this many times the realizations of `mock` and `phase_transition`.
+realizations_factor: 16
+
 # ---- snakemake radius_bias ----
 
 # The sweep under each prior, without noise and with it.

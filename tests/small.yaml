@@ -6,6 +6,7 @@ phase_transition: {realizations: 1}
 sweep: {radii: [10, 12], secant_radii: [], effective_samples: 2000}
 sensitivity: {log-even: null, secant: null, lambda-2: null, lambda-4: null, lambda-off: null, log-uniform: null,
   mine: {model: {densities: log-even, causality: secant}, prior: {regularizer: off}, likelihood: {kind: marginal}}}
+realizations_factor: 2
 calibration: {injections: 6, likelihoods: [marginal], controls: [dropped-jacobian],
   models: {spectral: 2, sound-speed: null, transition: null}}
 radius_bias: {priors: [flat-radius], radii: [12], realizations: 2}

@@ -27,10 +27,8 @@ def test_the_verdict_on_a_share(hits, verdict):
 
 def test_too_little_evidence_is_inconclusive():
     assert verdicts.NOT_RUN.verdict(verdicts.about(1)) == "inconclusive"
-    assert (
-        verdicts.one_draw(np.array([1.0]), np.array([0.0])).verdict(verdicts.about(1))
-        == "inconclusive"
-    )
+    few = verdicts.resampled(np.array([1.0]), np.median, 0.0, "realizations")
+    assert few.verdict(verdicts.about(1)) == "inconclusive"
 
 
 def test_monte_carlo_errors_match_the_scatter_between_runs():

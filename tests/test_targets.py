@@ -40,9 +40,10 @@ def test_each_target_has_a_summary_and_figures(target, folder):
 def test_a_variant_needs_only_the_config(folder):
     claims = pd.read_csv(folder / "results/sensitivity/claims.csv")
     assert list(claims.variant.unique()) == ["default", "mine"]
-    assert list(claims.verdict[claims.variant == "default"]) == list(
-        pd.read_csv(folder / "results/claims.csv").verdict
-    )
+    shares = claims[claims.key == "P2_within_15"].uncertainty
+    assert list(shares) == ["share of 6 realizations", "share of 3 realizations"]
+    for page in (folder / "results").rglob("claims.*"):
+        assert not re.search("inf to|to −?inf|nan", page.read_text("utf-8"))
 
 
 def test_the_coverage_table(folder):

@@ -42,7 +42,7 @@ rule claims:
     conda:
         ENVIRONMENT
     params:
-        settings(regularizer=STUDY.paper_fit.prior.regularizer),
+        settings(regularizer=STUDY.paper_fit.prior.regularizer, eos=STUDY.mock.truth),
     shell:
         RUN
 

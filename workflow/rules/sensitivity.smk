@@ -11,6 +11,7 @@ rule sensitivity_results:
     output:
         summary_files(RESULTS / "sensitivity"),
         reported(RESULTS / "sensitivity/claims.csv"),
+        RESULTS / "sensitivity/claims.md",
         figure(RESULTS / "sensitivity/verdicts"),
     log:
         LOGS / "sensitivity_results.log",
@@ -18,7 +19,9 @@ rule sensitivity_results:
     conda:
         ENVIRONMENT
     params:
-        lambda w: settings("figures", config=STUDY.sections(*PAPER_SECTIONS, "sensitivity")),
+        lambda w: settings(
+            "figures", config=STUDY.sections(*PAPER_SECTIONS, "sensitivity", "realizations_factor")
+        ),
     shell:
         RUN
 

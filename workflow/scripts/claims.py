@@ -6,6 +6,9 @@ from study.tables import claim_tables
 from study.tables.claims import assess_claims
 from study.tables.measures import Recovery
 
+SCOPE = """These are for one reading of the paper. The target `sensitivity` settles them with more
+realizations, and says which depend on the reading: see sensitivity/claims.md."""
+
 with step() as job:
     tables, mock, transition, radii = map(read_archive, job.inputs)
     found = Recovery(**mock["recovery"]), Recovery(**transition["recovery"])
@@ -13,6 +16,8 @@ with step() as job:
         tables["curvatures"], job.settings["regularizer"], *found, radii["sweeps"]
     )
     write_table(job.output("claims.csv"), map(claim_tables.claim_row, claims), 4)
-    write_table(job.output("claims_readable.csv"), map(claim_tables.readable_row, claims))
-    write_text(job.output("claims.md"), claim_tables.claims_page(claims))
-    write_archive(job.output("claims.npz"), {"values": [*map(claim_tables.claim_value, claims)]})
+    rows = [claim_tables.readable_row({"": claim}) for claim in claims]
+    write_table(job.output("claims_readable.csv"), rows)
+    write_text(job.output("claims.md"), claim_tables.claims_page(rows, SCOPE, job.settings["eos"]))
+    values = [value for claim in claims for value in claim_tables.claim_values(claim)]
+    write_archive(job.output("claims.npz"), {"values": values})

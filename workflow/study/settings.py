@@ -9,7 +9,14 @@ from pydantic import AfterValidator, Field, TypeAdapter, model_validator
 from eosinfer.eos.names import MODELS
 from eosinfer.errors import InputError
 from eosinfer.settings.base import MassRange, Positive, Settings
-from eosinfer.settings.fit import FitSettings, LikelihoodKind, PriorShape, SamplerSettings
+from eosinfer.settings.fit import (
+    FitSettings,
+    LikelihoodKind,
+    PriorShape,
+    SamplerSettings,
+    log_even_densities,
+)
+from eosinfer.units import PAPER_DENSITIES
 from study.digests import locate, named_files
 from study.mocks.designs import (
     InjectionData,
@@ -131,6 +138,7 @@ class StudySettings(Settings):
     phase_transition: PhaseTransition
     sweep: Sweep
     sensitivity: dict[Name, Changes | None]
+    realizations_factor: Annotated[int, Field(ge=1, le=1000)]
     own_fit: FitSettings
     calibration: Calibration
     radius_bias: RadiusBias
@@ -161,6 +169,13 @@ class StudySettings(Settings):
             name: ("paper" if fit == self.paper_fit else f"sensitivity/{name}", fit)
             for name, fit in fits.items()
         }
+
+    def text_allows(self, fit: FitSettings) -> bool:
+        """Whether this is the study's fit, but for what the paper states in two ways."""
+        own = self.paper_fit.model
+        stated = (own.densities, PAPER_DENSITIES, log_even_densities(len(PAPER_DENSITIES)))
+        back = fit.changed({"model": {"densities": own.densities, "causality": own.causality}})
+        return back == self.paper_fit and fit.model.densities in stated
 
     def prior_rows(self) -> dict[str, tuple[str, FitSettings]]:
         """Each row of Figure 2 with its series. The study's own prior is realization 0 itself."""

@@ -51,13 +51,15 @@ class Build:
         if not _TOKEN.exists():
             _TOKEN.write_text(self._token)
 
-    def fits(self, series: str, items: Iterable[Any] | int) -> list[Path]:
+    def fits(self, series: str, items: Iterable[Any] | int, together: bool = False) -> list[Path]:
         """The files for these items of a series, or for this many realizations."""
         listed = range(items) if isinstance(items, int) else items
         names = tuple(dict.fromkeys(f"{x:g}" if isinstance(x, float) else str(x) for x in listed))
         size = self.study.fits_per_job
         if size == "auto":
-            single = series.startswith("paper/") and len(names) <= _MOST_SINGLE_FITS
+            single = (
+                series.startswith("paper/") and len(names) <= _MOST_SINGLE_FITS and not together
+            )
             size = 1 if single else _AUTO_BATCH
         return batches(self.folder / "fits" / series, names, size)
 

@@ -7,6 +7,9 @@ from study.mocks.designs import line_item
 from study.running.batches import items_in
 from study.running.jobs import Build
 
+# Further realizations count from here, so that they stay when the paper's own grow in number.
+_FURTHER = 1_000_000
+
 
 def sweep_fits(build: Build, reading: str, polytropes: str) -> list[Path]:
     """The sweep; its radii that need secant causality; and Figure 7's under a prior in ln P."""
@@ -38,10 +41,18 @@ def sweep_settings(build: Build, reading: str, polytropes: str, variant: str, ra
 
 
 def reading_fits(build: Build, reading: str) -> list[Path]:
-    """All that the claims rest on."""
-    files = []
+    """All that the claims rest on. A reading that counts for the verdict gets more realizations."""
+    study, files = build.study, []
+    factor = (
+        study.realizations_factor
+        if study.text_allows(dict(study.readings().values())[reading])
+        else 1
+    )
     for name in ("mock", "phase_transition"):
-        files += build.fits(f"{reading}/{name}", getattr(build.study, name).realizations)
+        count = getattr(study, name).realizations
+        files += build.fits(f"{reading}/{name}", count)
+        further = range(_FURTHER, _FURTHER + (factor - 1) * count)
+        files += build.fits(f"{reading}/{name}", further, together=True)
     return files + sweep_fits(build, reading, "five") + sweep_fits(build, reading, "three")
 
 

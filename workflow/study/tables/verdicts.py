@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from eosinfer.arrays import Floats, Mask
-from study.tables.fits import typical
 
 REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE = "reproduced", "not reproduced", "inconclusive"
+DEPENDS = "depends on the reading"
+ORDINARY = 1 / 6  # a share of realizations; to be among that many takes no more than 1σ of luck
 ROUGHLY = 0.25  # how far "about" reaches, as a share of the paper's number
 SHARE_SLACK = 0.10  # about one binomial σ of the paper's own 32 realizations
 _PERCENTS = [2.5, 16, 84, 97.5]
@@ -39,6 +40,24 @@ class Estimate:
         )
 
 
+@dataclass(frozen=True)
+class Claim:
+    key: str
+    where: str
+    text: str
+    paper: str
+    accepted: Range
+    ours: Estimate
+    unit: str = ""
+    """A % is kept as a fraction."""
+    median: tuple[float, float] | None = None
+    """For a claim about one realization: the median of what it bounds, with its noise."""
+
+    @property
+    def verdict(self) -> str:
+        return self.ours.verdict(self.accepted)
+
+
 def share_of(hits: Mask) -> Estimate:
     """A share of realizations, with Wilson's intervals."""
     count, share, z = len(hits), float(np.mean(hits)), _SIGMAS
@@ -47,23 +66,14 @@ def share_of(hits: Mask) -> Estimate:
     return Estimate(share, edges, 1 / count, f"share of {count} realizations", count)
 
 
-def one_draw(values: Floats, errors: Floats) -> Estimate:
-    """What a single realization gives: the median, and the scatter between realizations."""
-    edges = np.percentile(values, _PERCENTS) if len(values) > 2 else _SIGMAS * np.inf
-    return Estimate(
-        float(np.median(values)), edges, typical(errors), f"scatter of {len(values)} realizations"
-    )
-
-
 def resampled(
     rows: Floats, statistic: Callable[[Floats], float], mc_error: float, what: str
 ) -> Estimate:
     """A statistic of rows, with bootstrap intervals."""
-    picks = np.random.default_rng(0).integers(
-        len(rows), size=(_RESAMPLES, len(rows)), dtype=np.int32
-    )
+    random = np.random.default_rng(0)
+    picks = (random.integers(len(rows), size=len(rows)) for _ in range(_RESAMPLES))
     edges = np.percentile([statistic(rows[each]) for each in picks], _PERCENTS)
-    edges = edges if len(rows) > 2 else _SIGMAS * np.inf
+    edges = edges if len(rows) > 2 else _SIGMAS * np.nan
     return Estimate(float(statistic(rows)), edges, mc_error, f"bootstrap over {len(rows)} {what}")
 
 
@@ -89,3 +99,12 @@ def at_least(number: float, roughly: bool = False) -> Range:
 
 def share_at_least(share: float) -> Range:
     return at_least(share - SHARE_SLACK)
+
+
+def of_one_realization(
+    key: str, where: str, text: str, values: Floats, holds: Range, mc_error: float
+) -> Claim:
+    """The paper's noise is another draw than ours, so we ask how often its finding holds."""
+    share = share_of((holds[0] <= values) & (values <= holds[1]))
+    text, median = f"{text} (how often it holds)", (float(np.median(values)), mc_error)
+    return Claim(key, where, text, "in its one", at_least(ORDINARY), share, "%", median)
