@@ -6,8 +6,9 @@ import sys
 
 import pandas as pd
 import pytest
+from astropy.table import Table
 
-from helpers import ROOT, cli, copy_of_project, run, snakemake
+from helpers import DATA, ROOT, cli, copy_of_project, run, snakemake
 
 pytestmark = pytest.mark.slow
 SMALL = (ROOT / "tests/small.yaml").read_text() + "fits_per_job: 5\n"
@@ -63,5 +64,24 @@ def test_the_study_in_conda_agrees_with_the_one_in_pip(tmp_path):
     options = ("--cores", 2, "--config", "fits_per_job=5")
     snakemake(project, "--sdm", "conda", *options)
     shutil.copytree(project / "results", tmp_path / "conda")
-    snakemake(project, "results/summary.csv", *options)
+    snakemake(project, "summary", *options)
     assert "numba" in cli("diff", tmp_path / "conda", project / "results").stdout
+
+
+def test_the_lowest_versions_that_we_allow_run_a_fit(tmp_path):
+    run("uv", "venv", "--python", sys.executable, tmp_path / "env")
+    python, lowest = tmp_path / "env/bin/python", ("--resolution", "lowest-direct")
+    run("uv", "pip", "install", "--python", python, *lowest, ROOT, PYTHONPATH="")
+    stars = pd.read_csv(ROOT / "examples/stars.csv", comment="#")
+    stars[:3].to_excel(tmp_path / "a.xlsx", index=False)
+    Table.from_pandas(stars[3:]).write(tmp_path / "b.fits")
+    files = {"a.xlsx": "table", "b.fits": "table", DATA / "cases/stars/gwtc1.hdf5": "merger"}
+    entries = "".join(f"- {{type: {kind}, file: {file}}}\n" for file, kind in files.items())
+    (tmp_path / "o.yaml").write_text(entries)
+    places = {"cwd": tmp_path, "PYTHONPATH": ""}
+    run(python, "-m", "eosinfer", "fit", "o.yaml", "--out", "fit", **places)
+    assert 11 < pd.read_csv(tmp_path / "fit/samples.csv")["radius_1.4"].median() < 13
+    for profile in ("slurm", "cluster-generic"):
+        run(python, "-m", "eosinfer", "study", "--dry-run", "--profile", profile, **places)
+    run(python, "-m", "eosinfer", "study", "figure1", "--cores", 1, **places)
+    assert (tmp_path / "paper_figures/figure1.pdf").exists()
