@@ -8,10 +8,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from pydantic_core import to_jsonable_python
-
 from eosinfer.errors import InputError
 from eosinfer.provenance import PLOTTING_PACKAGES, versions
+from eosinfer.settings.base import Settings
 from eosinfer.settings.fit import FitSettings
 from study import digests
 from study.running.batches import batches, items_in
@@ -28,7 +27,7 @@ def settings(stage: str = "tables", **values: Any) -> str:
 
     Snakemake reruns a job when this text changes. `stage` is fits, tables or figures.
     """
-    plain = to_jsonable_python(values)
+    plain = json.loads(json.dumps(values, default=Settings.plain))
     code = [stage, _code_digest(stage), versions(PLOTTING_PACKAGES) if stage == "figures" else {}]
     try:
         data = {name: _data_digests(name) for _, name in digests.named_files(plain)}
