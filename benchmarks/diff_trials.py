@@ -13,7 +13,7 @@ def main() -> None:
     with clone(1.0) as (folder, run):
 
         def trial(title: str, *config: str) -> None:
-            run(title, "results/summary.csv", "--config", "fits_per_job=32", *config)
+            run(title, "summary", "--config", "fits_per_job=32", *config)
             command = [sys.executable, "-m", "eosinfer", "diff", "--json"]
             done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
             changed = [

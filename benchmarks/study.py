@@ -60,7 +60,7 @@ def measure_scale(unit: float) -> list[list[str]]:
         rows = [HEADER]
         row("compiling", "--until", "compile_kernels")
         for count in (32, 320):
-            shutil.rmtree(folder / "results/work/fits", ignore_errors=True)
+            shutil.rmtree(next(folder.glob("build/*")) / "fits", ignore_errors=True)
             config = ("--config", "fits_per_job=16", f"mock={{realizations: {count}}}")
             rows.append(row(f"`all`, {count} realizations, 16 fits per job", *config))
         for size in ("auto", 1):

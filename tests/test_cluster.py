@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
@@ -21,7 +22,7 @@ JOBS = 6
 
 @pytest.fixture(scope="module")
 def local_run(tmp_path_factory):
-    folder = copy_of_project(tmp_path_factory.mktemp("cluster"))
+    folder = copy_of_project(tmp_path_factory.mktemp("a cluster"))
     snakemake(folder, "--cores", 2, *BATCHED)
     reference = tmp_path_factory.mktemp("local") / "results"
     shutil.copytree(folder / "results", reference)
@@ -31,7 +32,7 @@ def local_run(tmp_path_factory):
 @pytest.fixture
 def project(local_run):
     """The same checkout, whose kernels are compiled, without its results."""
-    for name in ("results", "paper_figures", ".snakemake"):
+    for name in ("results", "paper_figures", "build", ".snakemake"):
         shutil.rmtree(local_run[0] / name, ignore_errors=True)
     return local_run[0]
 
@@ -51,19 +52,20 @@ def wait_for(condition):
 
 
 def finished_fits(folder):
-    return list(folder.glob("results/work/fits/**/*.npz"))
+    return list(folder.glob("build/*/fits/**/*.npz"))
 
 
 def fit_in_progress(folder):
     """Whether the job with three fits has begun, and has not reached its last."""
-    logs = folder.glob("results/logs/paper/mock/*.log")
+    logs = folder.glob("build/*/logs/paper/mock/*.log")
     return any(log.read_text().count("fitting") in (1, 2) for log in logs)
 
 
 def assert_finishes_only_what_is_missing(folder, local_run):
     done = {path: path.stat().st_mtime_ns for path in finished_fits(folder)}
     assert len(done) < JOBS
-    assert planned_jobs(folder, *BATCHED)["fit"] <= JOBS - len(done) + 1  # one may be unrecorded
+    planned = sum(n for rule, n in planned_jobs(folder, *BATCHED).items() if rule[:4] == "fit_")
+    assert planned <= JOBS - len(done) + 1  # one may be unrecorded
     snakemake(folder, "--cores", 2, *BATCHED)
     assert published(folder) == local_run[2]
 
@@ -86,9 +88,9 @@ def test_a_killed_cluster_job_is_retried_with_more_and_the_results_are_the_local
     run("scancel", "--state=RUNNING", "--me")
     assert process.wait(400) == 0, (project / "run.log").read_text()[-5000:]
     log = (project / "run.log").read_text()
-    assert re.search(r"Error in rule fit:.*?log: results/logs/paper/\S+\.log", log, re.DOTALL)
+    assert re.search(r"Error in rule fit_\w+:.*?log: build/\w+/logs/paper/\S+\.log", log, re.DOTALL)
     assert "2000M" in run("squeue", "--states=all", "--format=%m").stdout
-    assert "localrule paper_tables" in log
+    assert run("squeue", "--states=all", "--noheader").stdout.count("\n") > JOBS
     counts = cli("diff", local_run[1], project / "results").stdout
     assert re.search(r"within Monte Carlo error +0\nchanged +0\nadded +0\nremoved +0", counts)
     assert published(project) == local_run[2]
@@ -112,22 +114,38 @@ def test_a_fit_that_is_killed_names_its_log(project, local_run):
     for child in psutil.Process(process.pid).children(recursive=True):
         child.kill()
     assert process.wait(60) != 0
-    assert re.search(r"log: results/logs/paper/mock/\S+\.log", (project / "run.log").read_text())
+    assert re.search(r"log: build/\w+/logs/paper/mock/\S+\.log", (project / "run.log").read_text())
     assert_finishes_only_what_is_missing(project, local_run)
 
 
 @needs_slurm  # for its private mounts
 def test_a_disk_that_fills_while_a_result_is_written(project, local_run):
-    disk = project / "results/work/fits"
-    disk.mkdir(parents=True)
-    run("mount", "-t", "tmpfs", "-o", "size=900k", "small", disk)
+    snakemake(project, "--cores", 2, "--until", "compile_kernels")
+    (disk := next((project / "build").iterdir()) / "fits").mkdir()
+    run("mount", "-t", "tmpfs", "-o", "size=400k", "small", disk)
     try:
         done = snakemake(project, "--cores", 1, *BATCHED, check=False)
         assert done.returncode != 0
-        assert re.search(r"log: results/logs/paper/\S+\.log", done.stderr)
-        assert re.search(r"error: results/work/fits/\S+: No space left on device", done.stderr)
+        assert re.search(r"log: build/\w+/logs/paper/\S+\.log", done.stderr)
+        assert re.search(r"error: build/\w+/fits/\S+: No space left on device", done.stderr)
         assert not list(disk.rglob("*.partial"))
         run("mount", "-o", "remount,size=100m", disk)
         assert_finishes_only_what_is_missing(project, local_run)
     finally:
         run("umount", disk)
+
+
+@needs_slurm
+def test_a_cluster_that_forgets_its_jobs_at_once(project, local_run):
+    settings = Path("/etc/slurm/slurm.conf")  # a private mount of tools/local_slurm.py
+    usual = settings.read_text()
+    settings.write_text(usual.replace("MinJobAge=3600", "MinJobAge=2"))
+    try:
+        run("scontrol", "reconfigure")
+        done = snakemake(project, "--profile", "workflow/profiles/slurm", check=False)
+        assert (done.returncode, "use --profile cluster-generic" in done.stderr) == (1, True)
+        snakemake(project, "figure5", "--profile", "workflow/profiles/cluster-generic", *BATCHED)
+        assert published(project)["results/figure5.csv"] == local_run[2]["results/figure5.csv"]
+    finally:
+        settings.write_text(usual)
+        run("scontrol", "reconfigure")

@@ -4,13 +4,16 @@ import json
 import shutil
 import sys
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from eosinfer import InputError
 from helpers import DATA, ROOT, run
 from study.digests import data_digests
 from study.running.batches import batches, items_in
 from study.running.jobs import settings
+from study.running.slurm import status_command
 
 plan = batches.__wrapped__
 
@@ -57,3 +60,11 @@ def test_a_job_refuses_data_that_changed_after_it_was_planned(tmp_path):
     arguments = "--output", tmp_path / "0.npz", "--settings", planned
     done = run(sys.executable, script, *arguments, check=False, PYTHONPATH=code)
     assert (done.returncode, "stars.csv has changed since" in done.stderr) == (2, True)
+
+
+def test_slurm_is_asked_where_it_remembers():
+    shown = "AccountingStorageType   = {}\nMinJobAge               = {} sec\n".format
+    assert status_command(shown("accounting_storage/slurmdbd", 10)) == "sacct"
+    assert {status_command(shown("(null)", age)) for age in (0, 300)} == {"squeue"}
+    with pytest.raises(InputError, match="forgets a job 60 s"):
+        status_command(shown("accounting_storage/none", 60))

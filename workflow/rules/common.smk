@@ -1,22 +1,31 @@
 # What every rule uses. The first input of a rule is its script, and its param its settings.
 
+import contextlib
 import logging
 import shlex
+import subprocess
 
 from snakemake.exceptions import WorkflowError
 from snakemake.settings.types import DeploymentMethod
 
 from eosinfer.errors import InputError
 from study.digests import locate, named_files
-from study.running import progress, publishing
+from study.running import progress, publishing, slurm
 from study.running.batches import holding, items_in
 from study.running.jobs import Build, settings
 from study.settings import read_config
 
-try:
+
+@contextlib.contextmanager
+def plain_errors():
+    try:
+        yield
+    except (InputError, OSError) as error:
+        raise WorkflowError(str(error)) from None
+
+
+with plain_errors():
     STUDY = read_config(config)
-except InputError as error:
-    raise WorkflowError(str(error)) from None
 
 ENVIRONMENT = ROOT / "envs" / "environment.yaml"
 IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
@@ -72,6 +81,10 @@ def summary_files(folder):
 
 
 def begin():
+    if workflow.executor_plugin.name == "slurm":
+        shown = subprocess.getoutput("scontrol show config 2>/dev/null")
+        with plain_errors():
+            workflow.executor_settings.status_command = slurm.status_command(shown)
     BUILD.begin()
     for handler in logger.handlers if not workflow.output_settings.verbose else ():
         if not isinstance(handler, logging.FileHandler):
@@ -83,9 +96,7 @@ def finish():
     jobs = list(workflow.dag.jobs)
     outputs = [Path(file) for job in jobs for file in job.output]
     inputs = [locate(name) for _, name in named_files(STUDY.plain())]
-    try:
+    with plain_errors():
         published = publishing.publish(BUILD.folder, outputs, inputs)
-    except (InputError, OSError) as error:
-        raise WorkflowError(str(error)) from None
     for line in progress.closing_lines((Path(x) for job in jobs for x in job.log), published):
         logger.info(line)

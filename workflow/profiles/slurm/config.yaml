@@ -5,5 +5,4 @@ jobs: 100
 local-cores: 2
 retries: 2
 latency-wait: 60  # for a shared file system
-slurm-status-command: squeue  # works without accounting
 slurm-init-seconds-before-status-checks: 5  # the jobs are short
