@@ -31,7 +31,8 @@ ENTRIES = {
 def write_inputs(folder: Path) -> None:
     """Mock files of the sizes that are published."""
     random, sly = np.random.default_rng(2718), eosinfer.load_eos("SLY")
-    for name, count in (("samples.txt", 20_000), ("large.txt", 2_000_000)):
+    counts = {"samples.txt": 20_000, "large.txt": 2_000_000}
+    for name, count in (counts | {f"star{n}.txt": 20_000 for n in range(4)}).items():
         np.savetxt(folder / name, random.normal([1.5, 12], [0.12, 0.9], (count, 2)), fmt="%.6f")
     masses, radii = (
         each.ravel() for each in np.meshgrid(np.linspace(0.5, 2.5, 100), np.linspace(6, 16, 100))
@@ -52,7 +53,8 @@ def write_inputs(folder: Path) -> None:
             header="pressure,energy_density",
             comments="",
         )
-    mixed = [ENTRIES["samples"]] * 4 + [ENTRIES["merger"]]
+    mixed = [ENTRIES["samples"].replace("samples.txt", f"star{n}.txt") for n in range(4)]
+    mixed.append(ENTRIES["merger"])
     large = [ENTRIES["samples"].replace("samples.txt", "large.txt")]
     for name, entries in (
         {k: [v] for k, v in ENTRIES.items()} | {"mixed": mixed, "large": large}
@@ -126,9 +128,7 @@ def fit_rows(folder: Path) -> Iterator[Row]:
 
 
 def command_rows(folder: Path) -> Iterator[Row]:
-    shutil.copytree(
-        ROOT / "results", folder / "results", ignore=shutil.ignore_patterns("work", "logs")
-    )
+    shutil.copytree(ROOT / "results", folder / "results")
     shutil.copy(ROOT / "tests/data/mock_stars.csv", folder)
     saved = "--out fit --overwrite"
     for label, command in (

@@ -43,6 +43,9 @@ FORMATS = {
     "units_in_a_second_row": text(
         P, E * GRAMS, head="p;eps\nMeV/fm3;g/cm3\n", separator=";"
     ).replace(".", ","),
+    "phrases": text(E, P, head="# Energy density (MeV/fm^3)  Pressure (MeV fm^(-3))\n"),
+    "suffixes": text(P / 1000, E / 1000, head="P_GeVfm3 eps_GeVfm3\n"),
+    "rho_is_a_number": text(N, P, head="rho[fm^-3] P[MeV/fm3]\n"),
     "without_energy": text(N, P, head="My EoS\n\nn_B pressure\n"),
     "fortran": text(N, P, E, head="# n p e\n").replace("e+", "D+").replace("e-", "D-"),
 }
@@ -118,6 +121,11 @@ def test_notes_say_where_a_table_is_acausal_or_ends():
     [
         (text(E, P), "--columns"),
         (text(E * 2.886e-6, P * 2.886e-6, head="e p\n"), "1/km2; or .* 1/Msun2"),
+        (text(E * 2.886e-6, P * 2.886e-6, head="# G=c=Msun=1\ne p\n"), "1/Msun2; or"),
+        (
+            text(N * 1.66e15, E * GRAMS / N / 1.66e15 - 1, P, head="rho[g/cm3] eps P[MeV/fm3]\n"),
+            "pass it: --columns baryon_density,skip,pressure",
+        ),
         (text(N, P, head="density pressure\n"), "--columns"),
         (text(P, E, head="energy_density pressure\n"), "--units"),
         (text(P * 1e7, E, head="pressure energy_density\n"), "--units"),

@@ -42,6 +42,10 @@ def read(tmp_path, content, name="stars.csv"):
         "# a comment\n#" + CLEAN + "# 1.9,10,0.1,0.1\n",
         CLEAN.replace("\nPSR", "\n,Msun,km,Msun,km\nPSR"),
         CLEAN.replace("\n", ",\n"),
+        "name,M,R,DM\nPSR A,1.4(1),12.1(0.5),4.33\nÉtoile,2.01(4),11.5(1.0),15\n",
+        "\\tablehead{\\colhead{Star} & \\colhead{$M$ ($M_\\odot$)} & "
+        "\\colhead{$R$ (km)}}\n\\startdata\n"
+        "PSR A & 1.4±0.1 & 12.1±0.5 \\\\\nÉtoile & 2.01±0.04 & 11.5±1\n\\enddata\n\\label{t}\n",
         CLEAN.replace(",", " "),
         CLEAN.replace("\nPSR", "\n-,-,-,-,-\nPSR").replace(",", " | "),
         CLEAN.replace("1.4", '"1,4"')
@@ -64,6 +68,11 @@ def test_a_table_as_people_save_it(content, tmp_path):
         (CLEAN.replace("1.4,12.1,0.1,0.5", "?,?,?,?"), "line 2: mass is"),
         ("mass,radius,mass_error,radius_error\n#N/A,12,.1,.5\n2,11,.1,.5\n", "line 2: mass is"),
         (CLEAN.replace("radius_error", "radius_error (2 sigma)"), "give 1σ"),
+        (CLEAN.replace(",radius,", ",R (90% CL),"), "what '90% cl' means for radius"),
+        (CLEAN.replace(",mass,", ",M [km],"), "what 'km' means for mass"),
+        (CLEAN.replace(",radius,", ",R∞ (km),"), "radius is missing"),
+        (CLEAN.replace("12.1", "12.1²"), "line 2: radius is '12.1²'"),
+        (CLEAN.replace("0.5", "$0.5^{2}$"), "line 2: radius_error is"),
         (CLEAN.replace("name", "corelation"), "cannot tell"),
         (CLEAN.replace("0.04", "0"), "line 3: mass_error is 0"),
         (CLEAN.replace("0.5", "-0.5"), "line 2: radius_error is -0.5"),
@@ -167,9 +176,10 @@ def test_a_merger_takes_the_source_frame(tmp_path):
     assert merger.chirp_mass == pytest.approx((1.8 * 1.4) ** 0.6 / 3.2**0.2, rel=0.01)
 
 
-def test_a_band_takes_its_units_from_its_header(tmp_path):
+@pytest.mark.parametrize("density", ["n [fm^-3]", "n_fm3"])
+def test_a_band_takes_its_units_from_its_header(density, tmp_path):
     (tmp_path / "b").write_text(
-        "n [fm^-3],low [GeV/fm^3],high [GeV/fm^3]\n.32,.01,.03\n1.1,.3,.9\n"
+        f"{density},low [GeV/fm^3],high [GeV/fm^3]\n.32,.01,.03\n1.1,.3,.9\n"
     )
     (band,) = read(tmp_path, "- {type: pressure_band, file: b}", "o.yaml")
     assert [*band.densities, *band.lows] == pytest.approx([1.9674, 6.763, 10, 300], rel=1e-3)

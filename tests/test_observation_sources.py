@@ -56,8 +56,10 @@ def assert_are_the_stars(observations):
         STARS.to_dict("list"),
         Table.from_pandas(STARS),
         IN_SI,
+        [dict(row) for row in IN_SI],
+        STARS.drop(columns="radius_error").assign(**{"dR [%]": [50 / 12.1, 100 / 11.5]}),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_table_in_memory(data):
     assert_are_the_stars(read_observations(data))
@@ -67,6 +69,8 @@ WRITERS = {
     "s.xlsx": lambda path: STARS.to_excel(path, startrow=2, startcol=1, index=False),
     "s.csv": STARS.to_csv,
     "s.json": lambda path: STARS.to_json(path, orient="records"),
+    "columns.json": STARS.to_json,
+    "s.tex": IN_SI.write,
     "s.ecsv": IN_SI.write,
     "s.fits": IN_SI.write,
 }
@@ -95,12 +99,26 @@ def test_values_as_papers_print_them(mass, radius, tmp_path):
     assert read_observations(tmp_path / "t").digest() == read_observations([typed]).digest()
 
 
+def test_one_star_and_a_bare_array():
+    for one in (STARS.iloc[0], dict(STARS.iloc[0])):
+        assert read_observations(one).digest() == read_observations(STARS[:1]).digest()
+    found = read_observations(NUMBERS, columns=list(STARS)[1:])
+    assert found.digest() == read_observations(STARS).digest()
+
+
+def test_viziers_errors_differ_in_their_case():
+    (found,) = read_observations([{"M": 1.4, "e_M": 0.1, "R": 12, "E_R": 0.9, "e_R": 0.5}])
+    assert found.value_errors.tolist() == [[0.5, 0.9]]
+
+
 def test_a_covariance_is_a_correlation():
     (found,) = read_observations(STARS.assign(cov_MR=[0.01, -0.035]))
     assert found.correlations == pytest.approx([0.4, -0.5])
 
 
-@pytest.mark.parametrize("column", ["weight", "radius_lower", "redshift", "Unnamed: 7"])
+@pytest.mark.parametrize(
+    "column", ["weight", "radius_sys", "radius_lower", "redshift", "Unnamed: 7"]
+)
 def test_a_column_that_may_matter_must_be_explained(column):
     table = STARS.assign(**{column: [0.3, 0.4]})
     with pytest.raises(eosinfer.InputError, match=r"cannot tell.*columns: \{"):
@@ -166,6 +184,8 @@ def test_a_distance_gives_the_redshift():
     entries = ({"file": source}, {"file": far}, {"file": seen, "redshift": 0.1})
     found = [read_observations([{"type": "merger"} | each]).parts[0].chirp_mass for each in entries]
     assert found[1:] == pytest.approx([found[0]] * 2, rel=1e-4)
+    with pytest.raises(eosinfer.InputError, match="comoving_distance, so its masses may be"):
+        read_observations(seen | {"comoving_distance": np.full(900, 432.0)})
 
 
 MASSES, RADII = np.linspace(1, 2, 11), np.linspace(9, 15, 13)
@@ -189,3 +209,10 @@ def test_a_grid_stored_as_a_matrix(name, tmp_path):
     (found,) = read_observations([{"type": "grid", "file": tmp_path / name} | keys])
     assert found.values == pytest.approx(MATRIX)
     assert [*found.origin, *found.spacing] == pytest.approx([1, 9, 0.1, 0.5])
+
+
+@pytest.mark.parametrize("name", ["chi2", "values"])
+def test_chi_squared_is_no_density(name, tmp_path):
+    np.savez(tmp_path / "g.npz", R=RADII, M=MASSES, **{name: -2 * np.log(MATRIX)})
+    with pytest.raises(eosinfer.InputError, match="density"):
+        read_observations([{"type": "grid", "file": tmp_path / "g.npz"}])

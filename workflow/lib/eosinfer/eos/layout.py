@@ -32,7 +32,7 @@ ALIASES = {
     name: rf"(log10|log|lg|ln)?({pattern}){_SUFFIX}"
     for name, pattern in {
         P: r"p|pr|pres|press|pressure",
-        E: r"e|ev|ε|eps|epsilon|edens?|(total|mass)?energy(density)?",
+        E: r"e|ev|ε|eps|(var)?epsilon|edens?|(total|mass)?energy(density)?",
         N: r"nb?|nbar|rhob|(baryon(ic)?(number|mass)?|number|restmass)density",
         "density": r"rho|ρ|density|massdensity",  # either of the two, by custom
     }.items()
@@ -94,6 +94,8 @@ def _meanings(place: int, label: str, unit: str, values: Floats) -> Iterator[Col
     name = quantity_named(label, ALIASES)
     forms = _FORMS[_logarithm(label) if name and not re.match(r"(log10|ln)\(", unit) else ""]
     hidden = ["log10({})"] if not unit and np.nanmax(abs(values), initial=0) < 45 else []
+    if name == "density" and unit and _converted(np.ones(1), E, unit) is None:
+        name = N
     for quantity in {"density": (E, N), None: (P, E, N)}.get(name, (str(name),)):
         for form, each in itertools.product(forms + hidden, [unit] if unit else _UNITS[quantity]):
             scaled = _converted(values, quantity, form.format(each))
@@ -127,7 +129,18 @@ def _readings(
                 and obeys_first_law(each.values, density.values, pressure.values)
             )
             found.append(Reading(pressure, density, next(witnesses, None)))
-    return sorted(found, key=lambda x: (not x.witness, not _is_plain(x), x.density.quantity != E))
+
+    def doubt(reading: Reading) -> tuple[bool, ...]:
+        # Beside a specific internal energy u, with which ρ(1 + u) is ε, ρ is the rest mass.
+        rest, pressure = reading.density.values, reading.pressure.values
+        internal = any(obeys_first_law(rest, rest * (1 + u[some]), pressure) for u in columns)
+        return (
+            not reading.witness,
+            not _is_plain(reading),
+            (reading.density.quantity == E) == internal,
+        )
+
+    return sorted(found, key=doubt)
 
 
 def _is_plain(reading: Reading) -> bool:
@@ -147,7 +160,9 @@ def _with_evidence(
     # No third column checks the two. Then their names must be beyond doubt, and unless both
     # units are stated, there must be no other density that contradicts them.
     densities = [
-        quantity
+        N
+        if quantity == "density" and unit and _converted(np.ones(1), E, unit) is None
+        else quantity
         for label, unit in zip(labels, units, strict=True)
         if (quantity := quantity_named(label, ALIASES)) not in (None, P)
         and (not unit or any(_converted(np.ones(1), x, unit) is not None for x in (E, N)))
@@ -237,6 +252,8 @@ def _refusal(table: Table, readings: list[Reading]) -> InputError:
             f"name them with --columns ({P}, {E}, {N}, skip), and their units with --units"
         )
     flags = list(dict.fromkeys(each.flags() for each in readings))
+    if re.search(r"m_?\{?(sun|sol|\\odot|[☉⊙])\}? ?= ?[gc1]", " ".join(table.preamble).lower()):
+        flags.sort(key=lambda each: "Msun" not in each)
     return InputError(
         f"{table.source}: neither its labels nor the first law settle what it holds. "
         f"If this is right, pass it: {flags[0]}" + "".join(f"; or {each}" for each in flags[1:3])

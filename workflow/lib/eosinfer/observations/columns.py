@@ -8,10 +8,22 @@ import numpy as np
 
 from eosinfer.arrays import Floats
 from eosinfer.errors import InputError
-from eosinfer.reading.notation import Aliases, bare, number, quantity_named, unit_factor, unit_in
+from eosinfer.reading.notation import (
+    Aliases,
+    bare,
+    brackets_in,
+    number,
+    quantity_named,
+    unit_factor,
+    unit_in,
+)
 from eosinfer.reading.table import Table
 
 SKIP, SKIP_THE_REST = ("skip", "_", "-"), "..."
+# What may stand in brackets beside a name without changing its meaning.
+_HARMLESS = r"1?|1sigma|68\d?percent(c[il])?|dimensionless|median|mean|(source|detector)(frame)?"
+_SOLAR = r"(in)?m?(sun|sol|solar|odot)?(mass|masses|units)?"
+_FREE_OF_SCALE = ("name", "weight", "log_weight", "prior")
 _MOST_NAMED = 12  # of the columns that are left out
 
 Listed = Sequence[str] | Mapping[str, str] | None
@@ -39,8 +51,11 @@ class Columns:
         self._sample = [cells for _, cells in table.first_rows(100)]
         self._told = self._told_by(listed)
         self.found: dict[str, int] = {}
+        by_case = self._by_case()
         for index in sorted(range(len(table.labels)), key=lambda index: index not in self._told):
-            own = quantity_named(table.labels[index], vocabulary.aliases)
+            own = by_case.get(
+                table.labels[index], quantity_named(table.labels[index], vocabulary.aliases)
+            )
             quantity = self._told.get(index) or own or dict(enumerate(usual)).get(index)
             if quantity in SKIP:
                 self._told[index] = quantity
@@ -51,6 +66,32 @@ class Columns:
                 if index in self._told or first not in self._told:
                     both = f"{self._title(first)} and {self._title(index)}"
                     raise InputError(f"{self.source}: two columns hold {quantity}: {both}")
+
+    def _by_case(self) -> dict[str, str | None]:
+        """Labels whose letter case matters: VizieR's e_M and E_M, and the dispersion measure."""
+        labels, found = self.table.labels, dict[str, str | None]()
+        for upper in (x for x in labels if x[:2] == "E_" and f"e{x[1:]}" in labels):
+            error = quantity_named(upper, self._vocabulary.aliases)
+            found |= {upper: f"{error}_high", f"e{upper[1:]}": f"{error}_low"} if error else {}
+        if not any(re.match(r"DR\b", label) for label in labels):
+            found |= {label: None for label in labels if re.match(r"DM\b", label)}
+        return found
+
+    def _check_brackets(self, quantity: str, index: int) -> None:
+        """As in `R (90% CL)` or `M [km]`. The user may vouch for a column by naming it."""
+        label, known = self.table.labels[index], self._vocabulary.units.get(quantity, {})
+        if index in self._told or re.fullmatch(self._vocabulary.aliases[quantity], bare(label)):
+            return
+        free = quantity in _FREE_OF_SCALE or (quantity == "density" and not known)
+        solar = f"|{_SOLAR}" * ("Msun" in known) + f"|{_SOLAR}km" * (quantity == "covariance")
+        for note in brackets_in(label):
+            understood = re.fullmatch(_HARMLESS + solar, bare(note)) or unit_factor(note, known)
+            relative = note == "%" and "error" in quantity
+            if re.match("log|ln|chi", note) or not (free or understood or relative):
+                raise InputError(
+                    f"{self.source}: cannot tell what {note!r} means for {quantity}; give 1σ "
+                    f"errors and plain units, or else `columns: {{{index + 1}: {quantity}}}`"
+                )
 
     def _told_by(self, listed: Listed) -> dict[int, str]:
         labels, aliases = self.table.labels, self._vocabulary.aliases
@@ -100,6 +141,7 @@ class Columns:
                 f"{self.source}: the column {quantity} is missing ({has}); "
                 "list what the columns hold under `columns`"
             )
+        self._check_brackets(quantity, self.found[quantity])
         self._used[self.found[quantity]], self._count = quantity, count
         return self.found[quantity]
 
@@ -135,6 +177,14 @@ class Columns:
                 f"{self._title(index)} is for, and it may change the result. Say so, as in "
                 f"`columns: {{{key}: skip}}`, or with one of {', '.join(self._vocabulary.aliases)}"
             )
+
+    def vouch_for(self, quantity: str) -> None:
+        self._told[self.found[quantity]] = quantity
+
+    def left_out(self, pattern: str) -> list[str]:
+        """The labels like this that are neither used nor explained."""
+        spare = (x for i, x in enumerate(self.table.labels) if i not in self._used | self._told)
+        return [label for label in spare if re.search(pattern, bare(label))]
 
     def account(self) -> str:
         """One line on what was read. Refuses a column that cannot safely be left out."""

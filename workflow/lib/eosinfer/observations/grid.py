@@ -1,6 +1,7 @@
 """A published density over mass and radius: a row for each point, or a matrix."""
 
 import math
+import re
 from pathlib import Path
 from typing import Literal
 
@@ -46,6 +47,11 @@ def _regular(axis: Floats) -> Floats:
 def _surface(name: str, source: str, masses: Floats, radii: Floats, values: Floats) -> Surface:
     if not values.any():
         raise InputError(f"{source}: the density is 0 everywhere")
+    rim = np.concatenate([values[0], values[-1], values[:, 0], values[:, -1]])
+    if rim.min() > values.min() and rim.max() == values.max():
+        raise InputError(
+            f"{source}: is lowest inside and highest at its rim; is it χ², no density?"
+        )
     axes = _regular(masses), _regular(radii)
     values = np.array([np.interp(axes[1], radii, row) for row in values])
     values = np.column_stack([np.interp(axes[0], masses, column) for column in values.T])
@@ -131,6 +137,10 @@ class GridEntry(FileEntry):
                 raise InputError(f"{path}: holds several matrices; set `dataset` to one of them")
             if not matrices:
                 return None
+            if re.search(r"chi|χ|log|ln|nll", Path(matrices[0]).name.lower()):
+                raise InputError(
+                    f"{path}: {matrices[0]} is no density; store the likelihood itself"
+                )
             beside = [name for name in plain if Path(name).parent == Path(matrices[0]).parent]
             if any(plain[name].size > files.MAX_ROWS for name in beside):
                 raise files.too_long(path)

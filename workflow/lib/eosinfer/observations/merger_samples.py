@@ -16,7 +16,7 @@ from eosinfer.observations.samples import TELLING_OF_WEIGHTS, WEIGHT_NAMES, weig
 _MASSES = {"mass_1": "(m|mass)1", "mass_2": "(m|mass)2", "chirp_mass": "(mc|mchirp|chirpmass)"}
 _FRAMES = {"_source": "(source|src)(frame)?", "_detector": "(detector|det|z)(frame)?", "": ""}
 _MASS_NAMES = {
-    name + frame: rf"({pattern}{words}|{words}{pattern})(msun)?"
+    name + frame: rf"({pattern}(msun)?{words}|{words}{pattern})(msun)?"
     for frame, words in _FRAMES.items()
     for name, pattern in _MASSES.items()
 }
@@ -26,8 +26,8 @@ MERGER = Vocabulary(
         "mass_ratio": r"q|massratio",
         "lambda_1": r"(l|λ|lambda)1",
         "lambda_2": r"(l|λ|lambda)2",
-        "redshift": r"z|redshift",
-        "luminosity_distance": r"((luminosity|lum)?dist(ance)?|dl)(mpc)?",
+        "redshift": r"z(src|source)?|redshift",
+        "luminosity_distance": r"((luminosity|lum)?dist(ance)?|d(ist)?l(um)?)(mpc)?",
     }
     | WEIGHT_NAMES,
     # Radii come with samples that already hold an EoS prior.
@@ -109,6 +109,11 @@ class MergerEntry(FileEntry):
         if shifted:
             masses = self._to_source_frame(columns, masses, rest[2:])
         elif "source" not in names[0]:
+            for label in columns.left_out(r"dist|source|src"):
+                raise InputError(
+                    f"{table.source}: has a column {label}, so its masses may be in the detector's "
+                    "frame; give the entry a `redshift`, which is 0 if they are not"
+                )
             columns.remarks.append("masses taken as in the source frame")
         del first, second, rest
         for mass, deformability in zip(masses, lambdas, strict=True):

@@ -112,11 +112,9 @@ class BandEntry(FileEntry):
     def read(self, sources: Sources) -> tuple[PressureBand, Columns]:
         table = self.open(sources, _BAND)
         columns = Columns(table, _BAND, self.columns)
+        if self.density_unit and "density" in columns:
+            columns.vouch_for("density")
         densities, lows, highs = columns.numbers("density", "low", "high").values()
-        for name in _BAND.aliases:
-            told = name == "density" and self.density_unit
-            if columns.unit(name) and columns.scale(name) is None and not told:
-                raise InputError(f"{table.source}: unknown unit {columns.unit(name)!r} for {name}")
         table.require(densities > 0, densities, "density {} is not positive")
         table.require(highs > lows, highs, "the high pressure {} is not above the low one")
         table.require(highs < 1e5, highs, "pressure {} is too large for MeV/fm³")
@@ -124,6 +122,9 @@ class BandEntry(FileEntry):
         kept = order[np.unique(np.linspace(0, len(order) - 1, _MOST_POINTS).round().astype(int))]
         if len(kept) < len(order):
             columns.remarks.append(f"thinned to {len(kept)} densities")
+        for name in ("low", "high") + ("density",) * (not self.density_unit):
+            if columns.unit(name) and columns.scale(name) is None:
+                raise InputError(f"{table.source}: unknown unit {columns.unit(name)!r} for {name}")
         unit = "rho_sat" if columns.scale("density") else self.density_unit
         densities = _in_saturation_units(densities[kept], lows[kept], unit)
         return PressureBand((self.name,), densities, lows[kept], highs[kept]), columns

@@ -20,7 +20,7 @@ WEIGHT_NAMES = {
 }
 # A logarithm of the likelihood or the posterior is a sampler's bookkeeping.
 TELLING_OF_WEIGHTS = (
-    r"weight|wg?h?t$|^(log)?w\d*$|^(n|p|pdf|post|num|like)$|count|multiplicity|importance"
+    r"weight|wg?h?t$|^(log|sample|post)?w[\di]*$|^(n|p|pdf|post|num|like|mult|freq)$|count|multiplicity|importance"
     r"|^(?!.*(log|ln)).*(prob|likelihood|posterior|prior|pdf|^density)"
 )
 SAMPLES = Vocabulary(

@@ -28,7 +28,6 @@ MAX_TABLE_BYTES = 32 * MEGABYTE
 Correlation = Annotated[float, Field(gt=-1, lt=1)]
 
 _REFERENCE = re.compile(r"et al|\D(19|20)\d\d\b|NICER")  # `source` may be the star or the paper
-_ONE_SIGMA = r"|.*(sun|sol|odot|[☉⊙]).*|1[ -]?(σ|sigma)|68 ?%.*"
 _ERROR = r"(errs?|errors?|sig|sigma|std|sd|stddev|unc|uncertainty)"
 _SIDES = {"": "", "_low": "(low|lower|lo|minus|down|neg)", "_high": "(high|upper|hi|up|plus|pos)"}
 _ERROR_NAMES = {
@@ -45,7 +44,7 @@ STARS = Vocabulary(
         "covariance": r"(mr)?(covariance|cov)(mr|rm|massradius)?",
     }
     | _ERROR_NAMES,
-    r"err|sigma|unc|std|^var|variance|^cov|^cor+|weight|wt$|prior|redshift|lambda|tidal|inertia"
+    r"err|sigma|unc|std|^var|variance|^cov|^cor+|correl|pearson|sys(t|tematics?)?$|weight|wt$|prior|redshift|lambda|tidal|inertia"
     r"|^(use|used|include|exclude|ignore|level|cl|ci|limit)$|confidence|credib"
     r"|^(m|mass|r|radius)(low|lower|lo|min|minus|down|high|upper|hi|max|up|plus|limit|q?\d\d)",
     STAR_UNITS | {name: STAR_UNITS[name.partition("_")[0]] for name in _ERROR_NAMES},
@@ -74,17 +73,12 @@ class _Cells:
 
     def _error_column(self, name: str, side: int, scale: float, values: Floats) -> Floats:
         unit, own_scale = self.columns.unit(name), self.columns.scale(name)
-        label = bare(self.table.labels[self.columns.found[name]])
-        if not (
-            own_scale or re.fullmatch(_ONE_SIGMA, unit) or re.fullmatch(STARS.aliases[name], label)
-        ):
-            raise InputError(
-                f"{self.table.source}: {name} is marked {unit!r}; give 1σ in Msun or km"
-            )
         parts = self.parts(name)
         errors = np.where(np.isnan(parts[0]), parts[1 + side], parts[0])  # as in +1.3/−0.2
         if name.endswith("_low") and not (errors > 0).any():  # written with its sign
             errors = -errors
+        if unit == "%":
+            return np.asarray(errors * values / 100)
         if own_scale is None and scale != 1 and np.nanmin(errors * scale / values) < 1e-4:
             raise InputError(f"{self.table.source}: {name} needs a unit, as its value has one")
         return np.asarray(errors * (own_scale or scale))

@@ -38,6 +38,13 @@ Choices = dict[str, Callable[[str], Table]]
 def _json_arrays(item: Any, path: str = "") -> Iterator[tuple[str, Any]]:
     if isinstance(item, list) and item and isinstance(item[0], dict) and "real" not in item[0]:
         item = {key: [row.get(key) for row in item] for key in {k: 0 for r in item for k in r}}
+    if (
+        isinstance(item, dict)
+        and item
+        and all(map(str.isdigit, item))
+        and not isinstance(item.get("0"), dict)
+    ):
+        item = list(item.values())  # a column, as pandas writes it
     if isinstance(item, dict) and "parameter_names" in item:  # PESummary
         item = dict(zip(item["parameter_names"], zip(*item["samples"], strict=True), strict=True))
     if isinstance(item, dict):

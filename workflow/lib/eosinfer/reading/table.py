@@ -100,10 +100,19 @@ class ArrayTable(Table):
         ]
 
 
+def _column(cells: list[Any]) -> Any:
+    """Of astropy Quantities, one Quantity."""
+    return type(cells[0])(cells) if all(hasattr(cell, "unit") for cell in cells) else cells
+
+
 def table_in_memory(data: Any, source: str = "") -> Table:
     """Of a DataFrame, an astropy Table, a record array, a dict of columns or a list of dicts."""
     source = source or f"the {type(data).__name__}"
     with blaming(source):
+        if hasattr(data, "to_frame"):  # one row of a DataFrame
+            data = [dict(data) | ({"name": data.name} if isinstance(data.name, str) else {})]
+        elif isinstance(data, dict) and not any(map(np.ndim, data.values())):
+            data = [data]
         if hasattr(data, "reset_index"):
             unnamed_numbers = data.index.names == [None] and data.index.dtype.kind in "iu"
             levels = [data.index.get_level_values(n) for n in range(data.index.nlevels)]
@@ -112,7 +121,9 @@ def table_in_memory(data: Any, source: str = "") -> Table:
             columns = [(name, each.to_numpy()) for name, each in named]
         elif isinstance(data, list | tuple):
             keys = dict.fromkeys(key for row in data for key in row)
-            columns = [(key, [row.get(key) for row in data]) for key in keys]
+            columns = [(key, _column([row.get(key) for row in data])) for key in keys]
+        elif isinstance(data, np.ndarray) and not data.dtype.names:
+            columns = list(enumerate(np.atleast_2d(data).T))
         else:
             names = data.dtype.names if hasattr(data, "dtype") else data
             columns = [(name, data[name]) for name in names]

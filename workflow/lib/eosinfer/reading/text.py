@@ -20,10 +20,12 @@ _SEPARATORS = ("\t", ";", "|", "&", ",", None)  # None is any white space
 # Not a spreadsheet's #N/A or #REF!.
 _COMMENT = re.compile(r"\s*(?!#(N/A|NAME\?|[A-Z]+(/0)?!))[#%!]+ *")
 _NUMBERED_NAME = re.compile(r"#\d+[,;\t]")
-_BLANK = re.compile(r'[\s,;|"`\x1a]*(\\(hline|\w+rule|(begin|end)\{.*)\s*)?')
+_BLANK = re.compile(
+    r'[\s,;|"`\x1a]*(\\(?!tablehead|colhead)[a-z][^&]*|\\(caption|tablecomments).*)?'
+)
 _WORD_WITH_UNIT = re.compile(r'"[^"]*"|[^\s\[(]*(?:\s?[\[(][^\[(\])]*[\])])+|\S+')
 _UNIT_OR_RULE = re.compile(
-    r"^[\[(]|^[-–=:_ ]*$|^units?$|sun|sol|[☉⊙%]|ev|\b[kcf]?m(\b|\d|[²³⁻])|^(pa|k?g|mpc)$", re.I
+    r"^[\[(]|^[-–=:_ ]*$|^units?$|sun|sol|odot|[☉⊙%]|ev|\b[kcf]?m(\b|\d|[²³⁻])|^(pa|k?g|mpc)$", re.I
 )
 _LISTED_COLUMN = re.compile(r"(?i)\bcol(?:umn|\.)? ?(\d+) ?[:=] ?(.*)")
 _PROSE = {"and", "of", "the", "for", "from", "vs", "with"}
@@ -126,6 +128,8 @@ class TextTable(Table):
             mark, own = _COMMENT.match(line), separator == self._separator
             cells = _split(line[mark.end() if mark else 0 :][:100_000], separator)
             cells = cells if own else [cell for cell in cells if cell]
+            phrases = re.findall(r"[^#%!\s][^\[(]*[\[(].*?[\])]", line[:2000])  # each with its unit
+            cells = phrases if own and len(cells) > width == len(phrases) else cells
             names = {quantity_named(cell, aliases) for cell in cells[:200]} - {None}
             spaced = self._separator is None and "name" in names and len(cells) < width
             fits = len(cells) == width or spaced or (own and not mark and len(names) > 1)
@@ -139,7 +143,10 @@ class TextTable(Table):
             mark = _COMMENT.match(line)
             cells = _split(line[mark.end() if mark else 0 :], self._separator)
             cells = re.findall(r"[\[(].*?[\])]", line) if len(cells) < len(self.labels) else cells
-            units = all(map(_UNIT_OR_RULE.search, cells or _split(line, self._separator)))
+            units = all(
+                _UNIT_OR_RULE.search(re.sub(r"\\mathrm|[${}]", "", x))
+                for x in cells or _split(line, self._separator)
+            )
             if place > header and units and len(cells) == len(self.labels):
                 self._other.discard(place)
                 for index, unit in enumerate(cell.strip("[]()-–=:_ ") for cell in cells):
