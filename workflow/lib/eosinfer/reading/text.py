@@ -19,7 +19,7 @@ HEAD_LINES, MAX_COLUMNS = 2000, 10_000  # the rows must start within the head
 _SEPARATORS = ("\t", ";", "|", "&", ",", None)  # None is any white space
 # Not a spreadsheet's #N/A or #REF!.
 _COMMENT = re.compile(r"\s*(?!#(N/A|NAME\?|[A-Z]+(/0)?!))[#%!]+ *")
-_NUMBERED_NAME = re.compile(r"#\d+[,;\t]")
+_NUMBERED_NAME = re.compile(r"#\d+ *[,;\t|&]")
 _BLANK = re.compile(
     r'[\s,;|"`\x1a]*(\\(?!tablehead|colhead)[a-z][^&]*|\\(caption|tablecomments).*)?'
 )
