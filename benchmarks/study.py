@@ -1,7 +1,6 @@
 """The workflow, in a fresh clone of HEAD with an empty compiled cache, on two cores."""
 
 import contextlib
-import os
 import shutil
 import subprocess
 import tempfile
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from timing import ROOT, duration, python, ratio
 
-TARGETS = ("sensitivity", "radius_bias", "forecast", "observed", "models")
+TARGETS = ("observed", "models")  # the others take minutes to half an hour
 HEADER = ["Run", "Time", "LAL curves", "Largest process"]
 
 
@@ -35,23 +34,13 @@ def clone(unit: float) -> Iterator[tuple[Path, Callable[..., list[str]]]]:
 
 
 def measure_targets(unit: float) -> list[list[str]]:
-    """If EOSINFER_KEEP names a folder, the finished clone is copied there."""
     no_models = "{sound-speed: null, spectral: null, transition: null}"
     one_case = f"calibration={{likelihoods: [marginal], controls: [], models: {no_models}}}"
     with clone(unit) as (folder, row):
         rows = [HEADER, row("`all`, cold"), row("`all` again, with nothing to do")]
         rows += [row(f"`{target}`", target) for target in TARGETS]
-        rows.append(
-            row(
-                "`calibration`, 1,000 injections for `marginal`",
-                "calibration",
-                "--config",
-                one_case,
-            )
-        )
-        rows.append(row("`calibration`, the other cases", "calibration"))
-        if keep := os.environ.get("EOSINFER_KEEP"):
-            shutil.copytree(folder, keep)
+        title = "`calibration`, 1,000 injections for `marginal`"
+        rows.append(row(title, "calibration", "--config", one_case))
     return rows
 
 
