@@ -7,7 +7,7 @@ import sys
 import pandas as pd
 import pytest
 
-from helpers import ROOT, run
+from helpers import ROOT, copy_of_project, run, snakemake
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 
@@ -40,18 +40,26 @@ def test_the_python_examples(page, tmp_path, monkeypatch):
     assert 11 < names["fit"].samples["radius_1.4"].median() < 12.5
 
 
-def test_the_readme_has_the_committed_verdicts():
-    page = (ROOT / "results/claims.md").read_text(encoding="utf-8")
-    shown = [
-        line for line in README.splitlines() if re.search(r"(reproduced|inconclusive) \|$", line)
-    ]
-    assert len(shown) >= 5
-    assert set(shown) <= set(page.splitlines())
-    counts = pd.read_csv(ROOT / "results/claims.csv").verdict.value_counts()
-    tally = ", ".join(
-        f"{counts[name]} {name}" for name in ("reproduced", "not reproduced", "inconclusive")
+def test_the_new_experiment(tmp_path):
+    (_, rules), (_, script) = blocks("docs/configuration.md", "snakemake|python")
+    copy_of_project(tmp_path)
+    (tmp_path / "workflow/rules/light_stars.smk").write_text(rules)
+    (tmp_path / "workflow/scripts/light_stars.py").write_text(script)
+    with (tmp_path / "Snakefile").open("a") as file:
+        file.write('include: "workflow/rules/light_stars.smk"\n')
+    snakemake(tmp_path, "--cores", 2, "light_stars")
+    # 15 stars with errors of 0.5 km fix a radius to about 0.5/√15.
+    assert list(pd.read_csv(tmp_path / "results/light_stars.csv").error) == pytest.approx(
+        [0.15] * 4, abs=0.06
     )
-    assert f"Of {counts.sum()} claims: {tally}." in README
+
+
+def test_the_readme_has_the_committed_verdicts():
+    page = (ROOT / "results/sensitivity/claims.md").read_text(encoding="utf-8").splitlines()
+    shown = re.findall(r"^\|.*(?:reproduced|inconclusive|reading) \|$", README, re.MULTILINE)
+    assert len(shown) >= 5
+    assert set(shown) <= set(page)
+    assert next(line for line in page if line.startswith("Of ")) in README
 
 
 def test_the_committed_calibration_says_what_the_docs_do():
