@@ -30,8 +30,10 @@ def test_a_solver_that_knows_no_jumps_finds_our_stars(name):
     mass = stars.max_mass - 0.2
     star = solve_star([exported(name)], float(stars.central_pressure(mass)))
     assert star.mass == pytest.approx(mass, abs=0.005)
-    assert star.radius == pytest.approx(stars.radius(star.mass), abs=0.005)
-    assert star.tidal_deformability == pytest.approx(stars.tidal_deformability(star.mass), 0.005)
+    # Spreading a jump moves a star whose centre lies just behind it by up to 14 m.
+    in_radius, in_tides = (0.015, 0.01) if name == "twins" else (0.005, 0.005)
+    assert star.radius == pytest.approx(stars.radius(star.mass), abs=in_radius)
+    assert star.tidal_deformability == pytest.approx(stars.tidal_deformability(star.mass), in_tides)
 
 
 @pytest.mark.parametrize("name", CASES)

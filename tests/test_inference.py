@@ -16,7 +16,6 @@ from eosinfer.inference.importance import log_evidence
 from eosinfer.inference.mixture import Mixture
 from eosinfer.inference.moves import DifferentialMove, MixtureMove
 from eosinfer.inference.posterior import Posterior
-from eosinfer.inference.regions import most_probable
 from eosinfer.inference.sampler import sample
 from eosinfer.observations.gaussian import GaussianStars
 from eosinfer.observations.mass import MassAlone
@@ -24,6 +23,7 @@ from eosinfer.observations.pressure import GaussianPressures
 from eosinfer.observations.surface import Surface, surface_from_samples
 from eosinfer.settings.fit import SamplerSettings
 from helpers import DATA, TWINS, posterior_of
+from study.mocks.drawing import most_probable
 
 MOCK = eosinfer.read_observations(DATA / "mock_stars.csv")
 PRESSURES = ["P1", "P2", "P3", "P4", "P5"]

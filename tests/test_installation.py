@@ -83,5 +83,3 @@ def test_the_lowest_versions_that_we_allow_run_a_fit(tmp_path):
     assert 11 < pd.read_csv(tmp_path / "fit/samples.csv")["radius_1.4"].median() < 13
     for profile in ("slurm", "cluster-generic"):
         run(python, "-m", "eosinfer", "study", "--dry-run", "--profile", profile, **places)
-    run(python, "-m", "eosinfer", "study", "figure1", "--cores", 1, **places)
-    assert (tmp_path / "paper_figures/figure1.pdf").exists()

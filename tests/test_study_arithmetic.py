@@ -31,7 +31,7 @@ def fits_of(series):
 
 def realization(number):
     """Of 100. P1 is a quarter low in every fifth, P2 is number/2 per cent high, P3 10% high."""
-    ratios = {"P1": 0.75 if number % 5 == 0 else 1, "P2": 1.001 + number / 200, "P3": 1.1}
+    ratios = {"P1": 0.75 if number % 5 == 0 else 1.01, "P2": 1.001 + number / 200, "P3": 1.1}
     values = {f"{name}.most_likely": 40 * ratio for name, ratio in ratios.items()}
     links = {"P1.P2": -0.2, "P1.P3": -0.4 * (number < 7), "P2.P3": -0.1 - number / 99}
     values |= {f"correlation.{pair}": link for pair, link in links.items()}

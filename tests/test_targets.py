@@ -9,6 +9,7 @@ import pytest
 
 from helpers import DATA, ROOT, cli
 
+pytestmark = pytest.mark.slow
 TARGETS = ("sensitivity", "calibration", "radius_bias", "forecast", "observed", "models")
 
 

@@ -84,7 +84,7 @@ def test_a_setting_reruns_what_depends_on_it(project):
 def test_a_change_to_a_plot_or_a_claim_refits_nothing(project):
     with edited(project / LIBRARY / "plots/style.py", "#c6c6c6", "#c0c0c0"):
         assert planned_jobs(project) == DRAWING
-    with edited(project / "workflow/study/tables/claims.py", "= 0.2", "= 0.3"):
+    with edited(project / "workflow/study/tables/claims.py", "at_most(0.2)", "at_most(0.3)"):
         jobs = planned_jobs(project)
     assert (jobs["claims"], jobs["fit_mock"]) == (1, 0)
 
@@ -129,16 +129,15 @@ def test_what_was_edited_or_deleted_comes_back(project):
 
 def test_only_our_own_files_are_replaced_or_deleted(project, tmp_path):
     folder = shutil.copytree(project, tmp_path / "copy")
-    mine = [folder / "results/fits" / name for name in ("notes.txt", "mock/3/summary.csv")]
-    for path in mine:
-        path.parent.mkdir(exist_ok=True)
-        path.write_text("mine")
-    snakemake(folder, "--cores", 2, "--config", "mock={realizations: 2}")
-    assert sorted(path.name for path in (folder / "results/fits/mock").iterdir()) == ["0", "1", "3"]
-    done = snakemake(folder, "--cores", 2, "--config", "mock={realizations: 4}", check=False)
+    (notes := folder / "results/fits/notes.txt").write_text("mine")
+    snakemake(folder, "summary", "--cores", 2, "--config", "mock={realizations: 2}")
+    assert sorted(path.name for path in (folder / "results/fits/mock").iterdir()) == ["0", "1"]
+    (folder / "results/fits/mock/2").mkdir()
+    (table := folder / "results/fits/mock/2/summary.csv").write_text("mine")
+    done = snakemake(folder, "summary", "--cores", 2, check=False)
     assert done.returncode != 0
-    assert "mock/3/summary.csv: was not written by eosinfer study" in done.stderr
-    assert [path.read_text() for path in mine] == ["mine", "mine"]
+    assert "mock/2/summary.csv: was not written by eosinfer study" in done.stderr
+    assert [notes.read_text(), table.read_text()] == ["mine", "mine"]
 
 
 def test_results_of_the_first_release_are_replaced(project, tmp_path):
@@ -150,11 +149,12 @@ def test_results_of_the_first_release_are_replaced(project, tmp_path):
     assert published(folder) == published(project)
 
 
-def test_cores_and_batches_change_no_byte(project, tmp_path):
-    git(project, "clone", ".", tmp_path)
-    snakemake(tmp_path, "--cores", 1, "--config", "fits_per_job=2")
-    assert published(tmp_path) == published(project)
-    assert git(tmp_path, "status", "--porcelain") == ""
+def test_cores_and_batches_change_no_byte(project):
+    before = published(project)
+    shutil.rmtree(project / "build")
+    snakemake(project, "--cores", 1, "--config", "fits_per_job=2")
+    assert published(project) == before
+    assert git(project, "status", "--porcelain") == ""
 
 
 @pytest.mark.parametrize(
@@ -175,9 +175,8 @@ def test_a_bad_setting_stops_the_run_and_is_named(change, words, project):
 
 def test_diff_passes_another_seed_and_catches_another_regularizer(project, tmp_path):
     batched = ("--cores", 2, "--config", "fits_per_job=5")
-    git(project, "clone", ".", project := tmp_path / "clone")
     snakemake(project, "summary", *batched, "seeds={sampler: 7}")
     assert "seeds.sampler" in cli("diff", cwd=project).stdout
-    snakemake(project, *batched, "paper_fit={prior: {regularizer: 4}}")
+    snakemake(project, "summary", *batched, "paper_fit={prior: {regularizer: 4}}")
     assert cli("diff", "--figure", tmp_path / "both.png", cwd=project, check=False).returncode == 1
     assert (tmp_path / "both.png").stat().st_size > 50_000

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eosinfer.arrays import Floats
+from eosinfer.arrays import Floats, Ints
 from eosinfer.eos.model import Model
 from eosinfer.eos.table import Eos
 from eosinfer.inference.predictions import Columns, predict_table, radii_at
@@ -11,6 +11,11 @@ from eosinfer.inference.result import FitResult
 from eosinfer.inference.statistics import column_quantiles, mode_with_error
 from eosinfer.observations.base import Observations
 from eosinfer.storage import Record
+
+
+def most_probable(log_posterior: Floats, share: float = 0.68) -> Ints:
+    """Eq. 15: the share of the samples with the highest posterior density."""
+    return np.argsort(-log_posterior, kind="stable")[: round(share * len(log_posterior))]
 
 
 def _under_all(masses: Floats, radii: Floats) -> Floats:
@@ -24,9 +29,7 @@ def _under_all(masses: Floats, radii: Floats) -> Floats:
 
 def recovery_drawing(model: Model, result: FitResult, truth: Eos, data: Observations) -> Record:
     """The truth, the most likely EoS, the stars, the 68% region and curves that form its edges."""
-    # Eq. 15: the region holds the samples with the highest posterior density.
-    order = np.argsort(-result.samples["log_posterior"], kind="stable")
-    inside = result.parameters[order[: round(0.68 * len(order))]]
+    inside = result.parameters[most_probable(result.samples["log_posterior"])]
     table = predict_table(model, inside, MASSES, ["radius"], DENSITIES)[1]
     edges = np.array([np.fmin.reduce(table), np.fmax.reduce(table)])
     radii = table[:, 1 + np.searchsorted(MASSES, [0.8, 1.4, 1.9])]
