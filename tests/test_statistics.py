@@ -54,6 +54,7 @@ def test_the_rank_test_has_its_stated_size():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("case", "passes"), [("marginal", True), ("dropped-jacobian", False)])
 def test_a_short_calibration(case, passes):
     study = read_config(yaml.safe_load((ROOT / "config.yaml").read_text()))
