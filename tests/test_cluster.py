@@ -17,13 +17,14 @@ needs_slurm = pytest.mark.skipif(
     not os.environ.get("EOSINFER_LOCAL_SLURM"), reason="needs tools/local_slurm.py"
 )
 BATCHED = ("--config", "fits_per_job=3")
+TARGET = "summary"  # every fit and table; the figures are drawn locally anyway
 JOBS = 6
 
 
 @pytest.fixture(scope="module")
 def local_run(tmp_path_factory):
     folder = copy_of_project(tmp_path_factory.mktemp("a cluster"))
-    snakemake(folder, "--cores", 2, *BATCHED)
+    snakemake(folder, TARGET, "--cores", 2, *BATCHED)
     reference = tmp_path_factory.mktemp("local") / "results"
     shutil.copytree(folder / "results", reference)
     return folder, reference, published(folder)
@@ -39,7 +40,7 @@ def project(local_run):
 
 def start(folder, *arguments):
     log = (folder / "run.log").open("w")
-    command = [*map(str, snakemake_command(*arguments, *BATCHED))]
+    command = [*map(str, snakemake_command(TARGET, *arguments, *BATCHED))]
     return subprocess.Popen(command, cwd=folder, stdout=log, stderr=log, start_new_session=True)
 
 
@@ -64,9 +65,11 @@ def fit_in_progress(folder):
 def assert_finishes_only_what_is_missing(folder, local_run):
     done = {path: path.stat().st_mtime_ns for path in finished_fits(folder)}
     assert len(done) < JOBS
-    planned = sum(n for rule, n in planned_jobs(folder, *BATCHED).items() if rule[:4] == "fit_")
+    planned = sum(
+        n for rule, n in planned_jobs(folder, TARGET, *BATCHED).items() if rule[:4] == "fit_"
+    )
     assert planned <= JOBS - len(done) + 1  # one may be unrecorded
-    snakemake(folder, "--cores", 2, *BATCHED)
+    snakemake(folder, TARGET, "--cores", 2, *BATCHED)
     assert published(folder) == local_run[2]
 
 
@@ -124,7 +127,7 @@ def test_a_disk_that_fills_while_a_result_is_written(project, local_run):
     (disk := next((project / "build").iterdir()) / "fits").mkdir()
     run("mount", "-t", "tmpfs", "-o", "size=400k", "small", disk)
     try:
-        done = snakemake(project, "--cores", 1, *BATCHED, check=False)
+        done = snakemake(project, TARGET, "--cores", 1, *BATCHED, check=False)
         assert done.returncode != 0
         assert re.search(r"log: build/\w+/logs/paper/\S+\.log", done.stderr)
         assert re.search(r"error: build/\w+/fits/\S+: No space left on device", done.stderr)
@@ -144,8 +147,10 @@ def test_a_cluster_that_forgets_its_jobs_at_once(project, local_run):
         run("scontrol", "reconfigure")
         done = snakemake(project, "--profile", "workflow/profiles/slurm", check=False)
         assert (done.returncode, "use --profile cluster-generic" in done.stderr) == (1, True)
-        snakemake(project, "figure5", "--profile", "workflow/profiles/cluster-generic", *BATCHED)
-        assert published(project)["results/figure5.csv"] == local_run[2]["results/figure5.csv"]
+        snakemake(
+            project, "mock_errors", "--profile", "workflow/profiles/cluster-generic", *BATCHED
+        )
+        assert published(project)["results/figure6.csv"] == local_run[2]["results/figure6.csv"]
     finally:
         settings.write_text(usual)
         run("scontrol", "reconfigure")

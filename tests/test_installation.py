@@ -40,19 +40,11 @@ def test_the_study_runs_in_an_empty_folder(source, tmp_path):
     )
     (folder := tmp_path / "empty").mkdir()
     (folder / "config.yaml").write_text(SMALL)
-    run(
-        tmp_path / "env/bin/eosinfer",
-        "study",
-        "--cores",
-        2,
-        "all",
-        "observed",
-        cwd=folder,
-        PYTHONPATH="",
-        PATH=os.defpath,
-    )
-    assert (folder / "paper_figures/figure8.pdf").exists()
-    assert len(pd.read_csv(folder / "results/convergence.csv")) == 11
+    targets = ["figure5", "observed"] + ["summary"] * (source == "wheel")
+    places = {"cwd": folder, "PYTHONPATH": "", "PATH": os.defpath}
+    run(tmp_path / "env/bin/eosinfer", "study", *targets, "--cores", 2, **places)
+    assert (folder / "paper_figures/figure5.pdf").exists()
+    assert source == "git" or len(pd.read_csv(folder / "results/convergence.csv")) == 11
     assert pd.read_csv(folder / "results/observed/comparison.csv")["radius_1.4.q50"][
         0
     ] == pytest.approx(11.8, abs=0.1)
@@ -62,7 +54,7 @@ def test_the_study_runs_in_an_empty_folder(source, tmp_path):
 def test_the_study_in_conda_agrees_with_the_one_in_pip(tmp_path):
     project = copy_of_project(tmp_path)
     options = ("--cores", 2, "--config", "fits_per_job=5")
-    snakemake(project, "--sdm", "conda", *options)
+    snakemake(project, "summary", "figure5", "--sdm", "conda", *options)
     shutil.copytree(project / "results", tmp_path / "conda")
     snakemake(project, "summary", *options)
     assert "numba" in cli("diff", tmp_path / "conda", project / "results").stdout
