@@ -216,3 +216,17 @@ def test_chi_squared_is_no_density(name, tmp_path):
     np.savez(tmp_path / "g.npz", R=RADII, M=MASSES, **{name: -2 * np.log(MATRIX)})
     with pytest.raises(eosinfer.InputError, match="density"):
         read_observations([{"type": "grid", "file": tmp_path / "g.npz"}])
+
+
+@pytest.mark.parametrize("shift", [0, 60])
+def test_a_grid_of_logarithms_is_no_density(shift, tmp_path):
+    masses, radii = (x.ravel() for x in np.meshgrid(np.linspace(1, 2, 30), np.linspace(9, 15, 40)))
+    logs = -(((masses - 1.4) / 0.1) ** 2 + (radii - 12) ** 2) / 2
+    for name, values in (("plain", np.exp(logs)), ("log", logs + shift)):
+        np.savetxt(tmp_path / name, np.column_stack([masses, radii, values]))
+    entry = {"type": "grid", "file": tmp_path / "log"}
+    with pytest.raises(eosinfer.InputError, match="logarithm: true"):
+        read_observations([entry])
+    (plain,) = read_observations([entry | {"file": tmp_path / "plain"}])
+    (found,) = read_observations([entry | {"logarithm": True}])
+    assert found.values == pytest.approx(plain.values)

@@ -59,11 +59,22 @@ def _surface(name: str, source: str, masses: Floats, radii: Floats, values: Floa
     return Surface((name,), np.ascontiguousarray(values / values.max()), origin, spacing)
 
 
-def _from_points(columns: Columns) -> Matrix:
+def _as_density(source: str, values: Floats, logarithm: bool | None) -> Floats:
+    """A logarithm may be shifted above 0. It then stays high over most of the grid."""
+    if logarithm is None and np.ptp(values) > 3 and np.median(values) > values.max() / 2:
+        raise InputError(
+            f"{source}: its values hardly fall toward the edges, as those of ln L would; "
+            "say `logarithm: true` or `logarithm: false`"
+        )
+    return np.exp(values - np.nanmax(values)) if logarithm else values
+
+
+def _from_points(columns: Columns, logarithm: bool | None) -> Matrix:
     table = columns.table
     masses, radii, density = columns.numbers("mass", "radius", "density").values()
     check_stars(table, masses, radii, cloud=True)
-    table.require(density >= 0, density, "density {} is negative; is it a logarithm?")
+    density = _as_density(table.source, density, logarithm)
+    table.require(density >= 0, density, "density {} is negative; for ln L say `logarithm: true`")
     (mass_axis, i), (radius_axis, j) = (np.unique(a, return_inverse=True) for a in (masses, radii))
     shape = len(mass_axis), len(radius_axis)
     # Rows of zero density are often left out, but scattered samples fill no grid.
@@ -102,6 +113,7 @@ class GridEntry(FileEntry):
     radius: tuple[float, float] | None = None
     """The first and the last, for a matrix without axes."""
     rows: Literal["mass", "radius"] | None = None
+    logarithm: bool | None = None
 
     def _oriented(self, source: str, values: Floats, axes: dict[str, Floats]) -> Matrix:
         """A matrix apart from its axes. Unless its shape tells, `rows` says how it lies."""
@@ -137,10 +149,9 @@ class GridEntry(FileEntry):
                 raise InputError(f"{path}: holds several matrices; set `dataset` to one of them")
             if not matrices:
                 return None
-            if re.search(r"chi|χ|log|ln|nll", Path(matrices[0]).name.lower()):
-                raise InputError(
-                    f"{path}: {matrices[0]} is no density; store the likelihood itself"
-                )
+            if re.search(r"(?i)chi|χ|log|ln|nll", Path(matrices[0]).name) and not self.logarithm:
+                advice = "if it is ln L, say `logarithm: true`"
+                raise InputError(f"{path}: {matrices[0]} is no density; {advice}")
             beside = [name for name in plain if Path(name).parent == Path(matrices[0]).parent]
             if any(plain[name].size > files.MAX_ROWS for name in beside):
                 raise files.too_long(path)
@@ -179,9 +190,11 @@ class GridEntry(FileEntry):
             named = any(quantity_named(label, GRID.aliases) for label in table.labels[1:])
             if named or self.columns or len(table.labels) < _LEAST_MATRIX:
                 columns = Columns(table, GRID, self.columns, order_by_size(table, "density"))
-                return _surface(self.name, table.source, *_from_points(columns)), columns
+                told = self.logarithm or (False if named or self.columns else self.logarithm)
+                return _surface(self.name, table.source, *_from_points(columns, told)), columns
             source, matrix = table.source, self._typed_matrix(table)
-        masses, radii, values = _checked(source, *matrix)
+        values = _as_density(source, matrix[2], self.logarithm)
+        masses, radii, values = _checked(source, *matrix[:2], values)
         return _surface(self.name, source, masses, radii, values), (
             f"{source}: a matrix of {len(masses)} masses from {masses[0]:g} to {masses[-1]:g} Msun "
             f"by {len(radii)} radii from {radii[0]:g} to {radii[-1]:g} km"
