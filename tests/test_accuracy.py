@@ -28,7 +28,7 @@ def default_stars(model, parameters, resolution=1.0):
     batch = model.as_batch(parameters)
     curves = solve_curves(model.rows(batch, resolution), tides=True, resolution=resolution)
     fine = model.rows(batch, 40.0)
-    return Stars(curves.pieces.copy(), fine.values[0, 1 : fine.counts[0]])
+    return Stars(curves.pieces.copy(), fine)
 
 
 def test_reference_polytropes():
@@ -52,7 +52,7 @@ def test_prior_draws_against_the_adaptive_solver(name):
     model, layers_of = MODELS[name]
     draws = prior_draws(model, 3000, seed=1, regularizer=None)
     curves = solve_curves(model.rows(draws))
-    twins = np.flatnonzero(curves.pieces[curves.offsets[1:] - 1, piece.BRANCH] > 0)[:8]
+    twins = np.flatnonzero(curves.pieces[curves.spans[:, 1] - 1, piece.BRANCH] > 0)[:8]
     assert len(twins) > 0 or name == "spectral"
     for parameters in draws[[*range(12), *twins]]:
         stars, layers = default_stars(model, parameters), layers_of(parameters, model.knots)

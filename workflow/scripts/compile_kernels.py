@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from eosinfer.eos.polytropes import Polytropes
 from eosinfer.eos.rows import Rows
 from eosinfer.inference.mixture import Mixture
 from eosinfer.inference.posterior import to_cube
+from eosinfer.models.polytropes import Polytropes
 from eosinfer.observations.base import Candidates
 from eosinfer.observations.gaussian import GaussianStars
 from eosinfer.settings.fit import LikelihoodSettings
@@ -15,7 +15,7 @@ from study.mocks.truths import two_polytropes
 from study.step import step
 
 with step() as job:
-    no_eos = Rows(np.zeros((1, 2, 4)), np.zeros(1, dtype=np.int64))
+    no_eos = Rows.empty(1, 2)
     if job.settings["part"] == "solver":
         solve_curves(no_eos)
     else:  # nothing here calls the solver
@@ -23,7 +23,7 @@ with step() as job:
         model.rows(model.from_unit(to_cube(np.zeros((1, 5))))[0])
         two_polytropes(model, (1.0, 5.0), 2.0)
         Mixture.fit(random.random((50, 2)), 2, random)
-        curves = Curves(np.zeros((0, PIECE_FIELDS)), np.zeros(2, dtype=np.int64), np.zeros(1))
+        curves = Curves(np.zeros((0, PIECE_FIELDS)), np.zeros((1, 2), dtype=np.int64), np.zeros(1))
         curves.at_mass(1.4)
         star = GaussianStars.create(1.4, 12.0, 0.1, 0.5)
         star.log_likelihood(Candidates(no_eos, curves), LikelihoodSettings(kind="profile"))

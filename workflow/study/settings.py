@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, Self, get_type_hints
 
 from pydantic import AfterValidator, Field, TypeAdapter, model_validator
 
-from eosinfer.eos.names import MODELS
 from eosinfer.errors import InputError
+from eosinfer.models import MODELS
 from eosinfer.settings.base import MassRange, Positive, Settings
 from eosinfer.settings.fit import (
     FitSettings,

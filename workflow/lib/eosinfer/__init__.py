@@ -3,17 +3,23 @@
 Names are imported when they are first used, so that `import eosinfer` costs nothing.
 """
 
-import importlib
+import pkgutil
 from typing import TYPE_CHECKING, Any
+
+from eosinfer.models import MODELS
 
 if TYPE_CHECKING:
     from eosinfer.api.comparing import compare, rank_catalogue
     from eosinfer.api.fits import Fit, fit, load_fit
-    from eosinfer.api.models import Model, Polytropes, SoundSpeed, Spectral, Transition
     from eosinfer.eos.catalogue import load_eos
     from eosinfer.eos.names import catalogue_names
     from eosinfer.eos.table import Eos
     from eosinfer.errors import ConvergenceError, InputError
+    from eosinfer.models.model import Model
+    from eosinfer.models.polytropes import Polytropes
+    from eosinfer.models.sound_speed import SoundSpeed
+    from eosinfer.models.spectral import Spectral
+    from eosinfer.models.transition import Transition
     from eosinfer.observations.base import Observations
     from eosinfer.observations.files import read_observations
     from eosinfer.observations.mock import mock_observations
@@ -24,11 +30,11 @@ if TYPE_CHECKING:
 _HOMES = {
     "api.comparing": ("compare", "rank_catalogue"),
     "api.fits": ("Fit", "fit", "load_fit"),
-    "api.models": ("Model", "Polytropes", "SoundSpeed", "Spectral", "Transition"),
     "eos.catalogue": ("load_eos",),
     "eos.names": ("catalogue_names",),
     "eos.table": ("Eos",),
     "errors": ("ConvergenceError", "InputError"),
+    "models.model": ("Model",),
     "observations.base": ("Observations",),
     "observations.files": ("read_observations",),
     "observations.mock": ("mock_observations",),
@@ -36,13 +42,14 @@ _HOMES = {
     "settings.fit": ("FitSettings",),
     "structure.stars": ("Stars", "solve"),
 }
-__all__ = [name for names in _HOMES.values() for name in names]
+_PLACES = {name: f"eosinfer.{home}:{name}" for home, names in _HOMES.items() for name in names}
+_PLACES |= {place.partition(":")[2]: place for place in MODELS.values()}
+__all__ = list(_PLACES)
 
 
 def __getattr__(name: str) -> Any:
-    for module, names in _HOMES.items():
-        if name in names:
-            return getattr(importlib.import_module(f"eosinfer.{module}"), name)
+    if name in _PLACES:
+        return pkgutil.resolve_name(_PLACES[name])
     raise AttributeError(f"module 'eosinfer' has no attribute {name!r}")
 
 

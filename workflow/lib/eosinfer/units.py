@@ -49,18 +49,14 @@ BARYON_UNITS = {
 PAPER_DENSITIES = (1.4, 2.2, 3.3, 4.9, 7.4)
 CANONICAL_MASS = 1.4
 
+# The look-ups of `structure.lookups` that `predict` offers, with their units.
+OF_TIDES = {"tidal_deformability": "", "moment_of_inertia": "1e45 g cm^2"}
+OF_MASS = {"radius": "km", **OF_TIDES, "central_density": "rho_sat", "central_pressure": "MeV/fm^3"}
+OF_DENSITY = {"pressure": "MeV/fm^3", "energy_density": "MeV/fm^3"}
 
-def unit_of(quantity: str) -> str:
+
+def unit_of(column: str) -> str:
     """The unit of a column of samples, such as `P2` or `radius_1.4`."""
-    stem = quantity.rstrip("0123456789._")
-    return {
-        "P": "MeV/fm^3",
-        "P_sat": "MeV/fm^3",
-        "hadronic_P": "MeV/fm^3",
-        "hadronic_P_sat": "MeV/fm^3",
-        "pressure": "MeV/fm^3",
-        "radius": "km",
-        "max_mass": "Msun",
-        "moment_of_inertia": "1e45 g cm^2",
-        "onset_density": "rho_sat",
-    }.get(stem, "")
+    pressures = dict.fromkeys(("P", "P_sat", "hadronic_P", "hadronic_P_sat"), "MeV/fm^3")
+    known = {"max_mass": "Msun", "onset_density": "rho_sat"} | pressures | OF_MASS | OF_DENSITY
+    return known.get(column.rstrip("0123456789._"), "")

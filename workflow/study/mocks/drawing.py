@@ -3,14 +3,15 @@
 import numpy as np
 
 from eosinfer.arrays import Floats, Ints
-from eosinfer.eos.model import Model
 from eosinfer.eos.table import Eos
-from eosinfer.inference.predictions import Columns, predict_table, radii_at
+from eosinfer.inference.predictions import Columns, radii_at
 from eosinfer.inference.regions import DENSITIES, MASSES, SHARES, curves_of
 from eosinfer.inference.result import FitResult
 from eosinfer.inference.statistics import column_quantiles, mode_with_error
+from eosinfer.models.model import Members, Model
 from eosinfer.observations.base import Observations
 from eosinfer.storage import Record
+from eosinfer.structure.predictions import predict_table
 
 
 def most_probable(log_posterior: Floats, share: float = 0.68) -> Ints:
@@ -30,7 +31,7 @@ def _under_all(masses: Floats, radii: Floats) -> Floats:
 def recovery_drawing(model: Model, result: FitResult, truth: Eos, data: Observations) -> Record:
     """The truth, the most likely EoS, the stars, the 68% region and curves that form its edges."""
     inside = result.parameters[most_probable(result.samples["log_posterior"])]
-    table = predict_table(model, inside, MASSES, ["radius"], DENSITIES)[1]
+    table = predict_table(Members(model, inside), MASSES, ["radius"], DENSITIES)[1]
     edges = np.array([np.fmin.reduce(table), np.fmax.reduce(table)])
     radii = table[:, 1 + np.searchsorted(MASSES, [0.8, 1.4, 1.9])]
     formers = [np.nan_to_num(sign * radii, nan=np.inf).argmin(axis=0) for sign in (1, -1)]

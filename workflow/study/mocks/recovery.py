@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from eosinfer.eos.polytropes import Polytropes
 from eosinfer.eos.table import Eos
 from eosinfer.inference.predictions import PRESSURE_COLUMNS
 from eosinfer.inference.result import FitResult
+from eosinfer.models.polytropes import Polytropes
 from eosinfer.observations.base import Observations
 from eosinfer.observations.mock import mock_observations
 from eosinfer.settings.fit import ModelSettings

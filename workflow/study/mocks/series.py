@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from eosinfer.eos.model import Model, create_model
 from eosinfer.errors import EosinferError
 from eosinfer.inference.fitting import Extent, derived_seed, run_fit
 from eosinfer.inference.posterior import Posterior
 from eosinfer.inference.result import FitResult
+from eosinfer.models.model import Model, create_model
 from eosinfer.observations.base import Observations
 from eosinfer.settings.base import Settings
 from eosinfer.settings.fit import FitSettings

@@ -6,12 +6,12 @@ import numpy as np
 
 from eosinfer.eos.catalogue import load_eos
 from eosinfer.eos.chain import append_polytropes, extend_last_polytrope
-from eosinfer.eos.crust import table_on_crust
-from eosinfer.eos.model import Model
+from eosinfer.eos.crust import as_table
 from eosinfer.eos.names import catalogue_names
 from eosinfer.eos.rows import PRESSURE
-from eosinfer.eos.sound_speed import append_sound_speeds
 from eosinfer.eos.table import Eos
+from eosinfer.models.model import Model
+from eosinfer.models.sound_speed import append_sound_speeds
 from study.digests import locate
 
 _RESOLUTION = 12.0
@@ -32,4 +32,4 @@ def two_polytropes(model: Model, gammas: tuple[float, float], break_density: flo
     append_polytropes(rows.values, rows.counts, densities, start * growth[None], _RESOLUTION)
     extend_last_polytrope(rows.values, rows.counts, limit, True, _RESOLUTION)
     append_sound_speeds(rows.values, rows.counts, np.array([limit]), np.ones((1, 2)), _RESOLUTION)
-    return table_on_crust("two polytropes", rows, model.crust, model.join_density)
+    return as_table("two polytropes", rows)

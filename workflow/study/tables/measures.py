@@ -16,7 +16,7 @@ from study.tables.fits import Fits, error_of_mean
 
 def curvatures(tables: Sequence[str], fit: FitSettings) -> tuple[Floats, Floats]:
     """Interior densities, and |d²ln P/d(ln ρ)²| [table, density]; NaN where a table ends."""
-    from eosinfer.eos.polytropes import second_derivatives  # these load numba
+    from eosinfer.models.polytropes import second_derivatives  # these load numba
     from study.mocks.series import model_for
     from study.mocks.truths import named_eos
 

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from eosinfer.eos.model import Model, create_model
 from eosinfer.eos.table import Eos
 from eosinfer.errors import InputError
 from eosinfer.inference.convergence import Convergence
 from eosinfer.inference.result import FitResult
 from eosinfer.inference.saving import TABLE_FILES, fit_files, fit_folder, most_likely_eos
+from eosinfer.models.model import Model, create_model
 from eosinfer.observations.base import Observations
 from eosinfer.observations.files import read_observations
 from eosinfer.outputs import OutputFolder
@@ -106,9 +106,7 @@ class Fit:
 
     def predict(self, *arguments: Any, **options: Any) -> "pd.DataFrame":
         """The model's `predict` for each sample: predict(masses, quantities, densities=…)."""
-        from eosinfer.api.models import public_model
-
-        return public_model(self.settings.model).predict(self.samples, *arguments, **options)
+        return create_model(self.settings.model).predict(self.samples, *arguments, **options)
 
     def summary(self) -> "pd.DataFrame":
         """The rows of summary.csv: key, value, mc_error and unit."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from eosinfer.cli import output
-from eosinfer.eos.names import MODELS
+from eosinfer.models import MODELS
 
 if TYPE_CHECKING:
     from eosinfer.inference.result import FitResult

@@ -1,4 +1,4 @@
-"""The low-density rows that a model starts from."""
+"""The tabulated matter under the density at which a model starts."""
 
 import functools
 
@@ -8,19 +8,6 @@ from eosinfer.arrays import Floats
 from eosinfer.eos.rows import DENSITY, ENERGY, ENTHALPY, PRESSURE, Rows
 from eosinfer.eos.table import Eos
 from eosinfer.errors import InputError
-
-
-def _cut_at(table: Eos, density: float) -> Eos:
-    pressure = table.pressure(density)
-    if not np.isfinite(pressure) or table.densities[0] > 1e-3:
-        raise InputError(f"{table.name} cannot be a crust: it does not span 0 to {density} ρ_sat")
-    below = table.densities < density * (1 - 1e-9)
-    return Eos(
-        table.name,
-        np.append(table.densities[below], density),
-        np.append(table.pressures[below], pressure),
-        np.append(table.energy_densities[below], table.energy_density(density)),
-    )
 
 
 def _misfit(rows: Floats, low: int, high: int) -> float:
@@ -35,19 +22,13 @@ def _misfit(rows: Floats, low: int, high: int) -> float:
 
 
 @functools.lru_cache(maxsize=32)
-def full_crust(table: Eos, density: float, resolution: float) -> Rows:
-    return _cut_at(table, density).rows(4.0 * resolution)
-
-
-@functools.lru_cache(maxsize=32)
-def crust_rows(table: Eos, density: float, resolution: float) -> Floats:
-    """A table's rows up to `density`, thinned to the few that the solver needs.
+def _thinned(table: Eos, resolution: float) -> Floats:
+    """The few rows that the solver needs.
 
     The weight of a layer is its rise in pressure, so rows are kept until P(h) is right to a
     small part of the pressure at the bottom, and no step is long against a light star's m/r.
     """
-    batch = full_crust(table, density, resolution)
-    rows = batch.values[0, : batch.counts[0]]
+    rows = table.rows(4.0 * resolution).of(0)
     tolerance, longest = 0.002 / resolution**4, 0.0105 / resolution  # MeV/fm³, and in h
     kept = [len(rows) - 1]
     while kept[-1] > 0:
@@ -58,21 +39,53 @@ def crust_rows(table: Eos, density: float, resolution: float) -> Floats:
     return rows[kept[::-1]]
 
 
-def table_on_crust(name: str, rows: Rows, table: Eos, density: float) -> Eos:
-    """The first EoS of a batch as a table, with its crust under `density` in full again."""
-    own = rows.values[0, : rows.counts[0]]
-    core, crust = own[own[:, DENSITY] > density], _cut_at(table, density)
-    return Eos(
-        name,
-        np.concatenate([crust.densities, core[:, DENSITY]]),
-        np.concatenate([crust.pressures, core[:, PRESSURE]]),
-        np.concatenate([crust.energy_densities, core[:, ENERGY]]),
+class Crust:
+    """A table that the EoS of a batch share, each up to one of its `full` rows."""
+
+    def __init__(self, table: Eos) -> None:
+        self.table, self.full = table, table.rows(4.0)
+        self.top = self.full.last()[0]
+
+    def under(self, ends: Floats, resolution: float, room: int) -> Rows:
+        """An EoS for each density at which the crust ends, with `room` for more rows."""
+        thinned = _thinned(self.table, resolution)
+        values = np.empty((len(ends), len(thinned) + room, 4))
+        values[:, : len(thinned)] = thinned
+        counts = np.full(len(ends), len(thinned))
+        if len(sooner := np.flatnonzero(ends < self.top[DENSITY])):
+            full, densities = self.full.of(0), ends[sooner]
+            before = np.searchsorted(thinned[:-1, DENSITY], 0.999 * densities)
+            values[sooner, before] = full[np.searchsorted(full[:, DENSITY], densities)]
+            counts[sooner] = np.where(densities > 0, before + 1, 0)
+        return Rows(values, counts, self, ends)
+
+    def sound_speed_squared(self) -> float:
+        """c_s² = Γ P/(ε + P) at its top."""
+        _, pressure, energy, density = self.top
+        gamma = np.log(self.table.pressure(density * (1 - 1e-4)) / pressure) / np.log(1 - 1e-4)
+        return float(gamma * pressure / (pressure + energy))
+
+
+@functools.lru_cache(maxsize=32)
+def crust_of(table: Eos, density: float) -> Crust:
+    pressure = table.pressure(density)
+    if not np.isfinite(pressure) or table.densities[0] > 1e-3:
+        raise InputError(f"{table.name} cannot be a crust: it does not span 0 to {density} ρ_sat")
+    below = table.densities < density * (1 - 1e-9)
+    cut = Eos(
+        table.name,
+        np.append(table.densities[below], density),
+        np.append(table.pressures[below], pressure),
+        np.append(table.energy_densities[below], table.energy_density(density)),
     )
+    return Crust(cut)
 
 
-def sound_speed_squared_at(table: Eos, density: float) -> float:
-    """c_s² = Γ P/(ε + P) just under a density."""
-    densities = np.array([density * (1 - 1e-4), density])
-    lower, upper = table.pressure(densities)
-    gamma = np.log(upper / lower) / np.log(densities[1] / densities[0])
-    return float(gamma * upper / (upper + table.energy_density(density)))
+def as_table(name: str, rows: Rows) -> Eos:
+    """The first EoS of a batch, with its crust in full again."""
+    own = rows.of(0)[1:, [DENSITY, PRESSURE, ENERGY]]
+    if rows.crust is not None and (end := rows.crust_ends[0]) > 0:
+        table = rows.crust.table
+        crust = np.column_stack([table.densities, table.pressures, table.energy_densities])
+        own = np.vstack([crust[crust[:, 0] < end], own[own[:, 0] >= end]])
+    return Eos(name, *own.T.copy())

@@ -1,18 +1,10 @@
-"""The names in the catalogue and of the models, for checks that must not wait for numba."""
+"""The names in the catalogue, for checks that must not wait for numba."""
 
 import functools
 import zipfile
 from pathlib import Path
 
 CATALOGUE_FILE = Path(__file__).with_name("catalogue.npz")
-
-# The registry of models: a name for `--model`, and the module and class that implement it.
-MODELS = {
-    "polytropes": "eosinfer.eos.polytropes:Polytropes",
-    "sound-speed": "eosinfer.eos.sound_speed:SoundSpeed",
-    "spectral": "eosinfer.eos.spectral:Spectral",
-    "transition": "eosinfer.eos.transition:Transition",
-}
 
 
 @functools.cache

@@ -7,12 +7,16 @@ speed is needed. Two rows with equal h are a density jump.
 
 import math
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from eosinfer.arrays import Floats, Ints
 from eosinfer.compiled import helper, inlined, kernel
+
+if TYPE_CHECKING:
+    from eosinfer.eos.crust import Crust
 
 ENTHALPY, PRESSURE, ENERGY, DENSITY = range(4)
 
@@ -28,33 +32,43 @@ class Rows:
 
     values: Floats
     counts: Ints
-    crust: "Rows | None" = None
-    """The shared first rows in full, where those in `values` were thinned for the solver."""
+    crust: "Crust | None"
+    """What their first rows were thinned from, for the solver."""
+    crust_ends: Floats
+    """The density up to which each EoS is that crust; 0 for one that has its own, or none."""
 
     @classmethod
-    def starting_with(
-        cls, first_rows: Floats, size: int, room: int, crust: "Rows | None" = None
-    ) -> "Rows":
-        """`size` EoS that share their first rows, with room for more."""
-        values = np.empty((size, len(first_rows) + room, 4))
-        values[:, : len(first_rows)] = first_rows
-        return cls(values, np.full(size, len(first_rows)), crust)
+    def empty(cls, size: int, room: int) -> "Rows":
+        return cls(np.empty((size, room, 4)), np.zeros(size, dtype=np.int64), None, np.zeros(size))
 
     def __len__(self) -> int:
         return len(self.counts)
+
+    def of(self, eos: int) -> Floats:
+        return np.asarray(self.values[eos, : self.counts[eos]])
+
+    def take(self, chosen: Ints) -> "Rows":
+        return Rows(self.values[chosen], self.counts[chosen], self.crust, self.crust_ends[chosen])
 
     def last(self) -> Floats:
         """The densest row of each EoS."""
         return self.values[np.arange(len(self)), np.maximum(self.counts, 1) - 1]
 
+    def at(self, known: int, values: ArrayLike, column: int) -> Floats:
+        """A column [EoS, k] where another has the values [k] or [EoS, k]; NaN outside its range."""
+        wanted = np.array(values, dtype=float, ndmin=2, order="C")
+        result = np.empty((len(self), wanted.shape[1]))
+        _interpolate(self.values, self.counts, known, wanted, column, result)
+        return result
+
     def at_density(self, densities: ArrayLike, column: int = PRESSURE) -> Floats:
-        """A column at each density (ρ_sat), for each EoS; NaN outside its range."""
-        wanted = np.array(densities, dtype=float, ndmin=1)
-        result = np.empty((len(self), len(wanted)))
-        _interpolate(self.values, self.counts, wanted, column, result)
-        if self.crust is not None and wanted.min(initial=1.0) < 1:
-            exact = self.crust.at_density(wanted, column)
-            result = np.where(np.isnan(exact + result), result, exact)
+        """The same at densities in ρ_sat, with the crust in full."""
+        wanted = np.array(densities, dtype=float, ndmin=2)
+        result = self.at(DENSITY, wanted, column)
+        if self.crust is not None and (wanted < self.crust.top[DENSITY]).any():
+            exact = self.crust.full.at(DENSITY, wanted.ravel(), column).reshape(wanted.shape)
+            within = (wanted < self.crust_ends[:, None]) & (self.counts[:, None] > 0)
+            result = np.where(within, exact, result)
         return result
 
 
@@ -84,27 +98,28 @@ def write_row(
 
 
 @helper
-def _power_law(rows: Floats, count: int, density: float, column: int) -> float:
-    if count < 2 or not rows[1, DENSITY] <= density <= rows[count - 1, DENSITY] * (1 + 1e-12):
+def _power_law(rows: Floats, count: int, known: int, value: float, column: int) -> float:
+    # The allowance is for an EoS that ends at this value, and was stored in single precision.
+    if count < 2 or not rows[1, known] <= value <= rows[count - 1, known] * (1 + 1e-7):
         return math.nan
     below, above = 1, count - 1
     while above - below > 1:
         middle = (below + above) // 2
-        if rows[middle, DENSITY] < density:
+        if rows[middle, known] < value:
             below = middle
         else:
             above = middle
-    if density >= rows[above, DENSITY] or rows[above, DENSITY] == rows[below, DENSITY]:
+    if value >= rows[above, known] or rows[above, known] == rows[below, known]:
         return rows[above, column]
-    share = math.log(density / rows[below, DENSITY])
-    share /= math.log(rows[above, DENSITY] / rows[below, DENSITY])
+    share = math.log(value / rows[below, known]) / math.log(rows[above, known] / rows[below, known])
     return rows[below, column] * (rows[above, column] / rows[below, column]) ** share
 
 
 @kernel
 def _interpolate(
-    values: Floats, counts: Ints, densities: Floats, column: int, result: Floats
+    values: Floats, counts: Ints, known: int, wanted: Floats, column: int, result: Floats
 ) -> None:
     for eos in range(len(counts)):
-        for index in range(len(densities)):
-            result[eos, index] = _power_law(values[eos], counts[eos], densities[index], column)
+        own = wanted[min(eos, len(wanted) - 1)]
+        for index in range(len(own)):
+            result[eos, index] = _power_law(values[eos], counts[eos], known, own[index], column)

@@ -66,7 +66,8 @@ class Eos:
         )
         steps = np.log(self.densities[-1] / density) / DENSITY_STEP
         steps += np.log(self.pressures[-1] / pressure) * (1 / PRESSURE_STEP + 1 / ENTHALPY_STEP)
-        rows = Rows.starting_with(surface, 1, len(self.pressures) + int(resolution * steps))
+        rows = Rows.empty(1, 2 + len(self.pressures) + int(resolution * steps))
+        rows.values[0, :2], rows.counts[0] = surface, 2
         append_polytropes(
             rows.values,
             rows.counts,

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from eosinfer.arrays import Floats, Ints
-from eosinfer.eos.model import Model
 from eosinfer.inference.radius_prior import flat_radius_weight
+from eosinfer.models.model import Model
 from eosinfer.observations.base import Candidates, Observations
 from eosinfer.observations.mass import normal_cdf
 from eosinfer.settings.fit import FitSettings

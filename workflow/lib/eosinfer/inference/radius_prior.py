@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from eosinfer.arrays import Floats
-from eosinfer.eos.model import Model
 from eosinfer.errors import InputError
+from eosinfer.models.model import Model
 from eosinfer.observations.density import smooth
 from eosinfer.settings.fit import PriorSettings
 

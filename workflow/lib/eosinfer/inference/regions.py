@@ -3,11 +3,12 @@
 import numpy as np
 
 from eosinfer.arrays import Floats
-from eosinfer.eos.model import Model
 from eosinfer.eos.rows import ENERGY, PRESSURE, Rows
 from eosinfer.eos.table import Eos
-from eosinfer.inference.predictions import Columns, predict_table
+from eosinfer.inference.predictions import Columns
 from eosinfer.inference.statistics import column_quantiles
+from eosinfer.models.model import Members, Model
+from eosinfer.structure.predictions import predict_table
 from eosinfer.structure.stars import solve
 from eosinfer.units import PAPER_DENSITIES
 
@@ -29,7 +30,9 @@ def _sound_speeds(rows: Rows) -> Floats:
 def bands(model: Model, parameters: Floats) -> Columns:
     """Quantiles [SHARES, grid] at each mass or density, among the EoS that reach it."""
     some = np.ascontiguousarray(parameters[:: 1 + len(parameters) // _MOST_CURVES])
-    table = predict_table(model, some, MASSES, ["radius", "tidal_deformability"], DENSITIES)[1]
+    table = predict_table(
+        Members(model, some), MASSES, ["radius", "tidal_deformability"], DENSITIES
+    )[1]
     radius, tides, pressure = np.split(table[:, 1:], [len(MASSES), 2 * len(MASSES)], axis=1)
     speed = _sound_speeds(model.rows(some, resolution=3.0))
     tables = {"radius": radius, "tidal_deformability": tides, "pressure": pressure, "cs2": speed}

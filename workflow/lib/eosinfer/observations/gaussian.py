@@ -122,8 +122,8 @@ class GaussianStars(Observation):
         curves, count = batch.curves, len(self.masses)
         if settings.kind == "profile" and self.quantity == "radius":
             least = np.empty((len(curves), self._table.shape[1]))
-            places = np.empty((np.diff(curves.offsets).max(initial=0), least.shape[1]))
-            kernels.closest_approach(curves.pieces, curves.offsets, self._table, places, least)
+            places = np.empty((np.diff(curves.spans).max(initial=0), least.shape[1]))
+            kernels.closest_approach(curves.pieces, curves.spans, self._table, places, least)
             return least[:, :count] * -0.5
         result = np.empty((len(curves), count))
         fineness = 1 / 16 if settings.kind == "profile" else 1.0

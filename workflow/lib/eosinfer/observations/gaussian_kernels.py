@@ -97,7 +97,7 @@ def _cubic_at(piece: Floats, field: int) -> Cubic:
 
 @kernel
 def closest_approach(
-    pieces: Floats, offsets: Ints, stars: Floats, places: Floats, least: Floats
+    pieces: Floats, spans: Ints, stars: Floats, places: Floats, least: Floats
 ) -> None:
     """For [EoS, star]: the least χ² along the continuous stable curve (eq. 10)."""
     for eos in range(len(least)):
@@ -105,8 +105,8 @@ def closest_approach(
         lowest[:] = math.inf
         # Sweeps are the outer loop, so that the steps within one do not wait for each other.
         for sweep in range(3):
-            for index in range(offsets[eos + 1] - offsets[eos]):
-                piece, place = pieces[offsets[eos] + index], places[index]
+            for index in range(spans[eos, 1] - spans[eos, 0]):
+                piece, place = pieces[spans[eos, 0] + index], places[index]
                 masses, radii = _cubic_at(piece, MASS_CUBIC), _cubic_at(piece, RADIUS_CUBIC)
                 low, high = piece[LOW_U], piece[HIGH_U]
                 for star in range(len(lowest)):

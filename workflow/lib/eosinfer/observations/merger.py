@@ -38,7 +38,7 @@ def _deformabilities(pieces: Floats, mass: float, found: Floats) -> int:
 @kernel
 def _over_mass_ratio(
     all_pieces: Floats,
-    offsets: Ints,
+    spans: Ints,
     nodes: Floats,
     values: Floats,
     frame: Floats,
@@ -47,7 +47,7 @@ def _over_mass_ratio(
     result: Floats,
 ) -> None:
     for eos in range(len(result)):
-        pieces, total = all_pieces[offsets[eos] : offsets[eos + 1]], 0.0
+        pieces, total = all_pieces[spans[eos, 0] : spans[eos, 1]], 0.0
         for node in range(len(nodes)):
             firsts = _deformabilities(pieces, nodes[node, 0], found[0])
             seconds = _deformabilities(pieces, nodes[node, 1], found[1])
@@ -95,7 +95,7 @@ class Merger(Observation):
         frame = np.array([self.origin, self.spacing])
         found, result = np.empty((2, _MOST_BRANCHES)), np.empty(len(curves))
         _over_mass_ratio(
-            curves.pieces, curves.offsets, nodes, self.values, frame, profile, found, result
+            curves.pieces, curves.spans, nodes, self.values, frame, profile, found, result
         )
         return result[:, None]
 

@@ -29,20 +29,23 @@ BATCH_SIZE = 128  # EoS per call; their rows and pieces then stay in the process
 
 @dataclass(frozen=True)
 class Curves:
-    """Stable curves. `pieces[offsets[i]:offsets[i + 1]]` belong to EoS i."""
+    """Stable curves. EoS i has `pieces[spans[i, 0]:spans[i, 1]]`."""
 
     pieces: Floats
-    offsets: Ints
+    spans: Ints
     max_mass: Floats
 
     def __len__(self) -> int:
         return len(self.max_mass)
 
+    def take(self, chosen: Ints) -> "Curves":
+        return Curves(self.pieces, self.spans[chosen], self.max_mass[chosen])
+
     def at_mass(self, masses: ArrayLike, quantity: str = "radius") -> Floats:
-        """A quantity for each EoS and mass: that of the least dense stable star, or NaN."""
-        wanted = np.array(masses, dtype=float, ndmin=1)
-        result = np.empty((len(self), len(wanted)))
-        _look_up(self.pieces, self.offsets, wanted, QUANTITIES.index(quantity), result)
+        """A quantity [EoS, k] at masses [k] or [EoS, k]: the least dense stable star's, or NaN."""
+        wanted = np.array(masses, dtype=float, ndmin=2, order="C")
+        result = np.empty((len(self), wanted.shape[1]))
+        _look_up(self.pieces, self.spans, wanted, QUANTITIES.index(quantity), result)
         return result
 
 
@@ -54,17 +57,17 @@ def resolution_for(lightest: float) -> float:
 def solve_curves(
     rows: Rows, *, tides: bool = False, lightest: float = LIGHTEST_MASS, resolution: float = 1.0
 ) -> Curves:
-    """Solve each EoS for stars from the mass `lightest` up. `tides` adds Λ and I."""
+    """Solve each EoS for stars from the mass `lightest` up. Without `tides`, Λ and I are NaN."""
     most_stars = LANES * math.ceil(24 * resolution)
     pieces = np.empty((len(rows) * most_stars, PIECE_FIELDS))
-    offsets, max_mass = np.zeros(len(rows) + 1, dtype=np.int64), np.empty(len(rows))
+    spans, max_mass = np.zeros((len(rows), 2), dtype=np.int64), np.empty(len(rows))
     tables = np.ones((2, STAR_FIELDS, most_stars))
     splines = np.empty((GYRATION + 1, SPLINE_FIELDS, most_stars))
     steps = np.empty((rows.values.shape[1] + 4 * most_stars, STEP_FIELDS))
     scratch = (tables[0], tables[1], splines, steps)
     accuracy = (float(lightest), float(resolution))
-    _solve(rows.values, rows.counts, tides, accuracy, scratch, pieces, offsets, max_mass)
-    return Curves(pieces[: offsets[-1]], offsets, max_mass)
+    _solve(rows.values, rows.counts, tides, accuracy, scratch, pieces, spans, max_mass)
+    return Curves(pieces[: spans.max(initial=0)], spans, max_mass)
 
 
 @kernel
@@ -75,18 +78,18 @@ def _solve(
     accuracy: tuple[float, float],
     scratch: tuple[Floats, Floats, Floats, Floats],
     pieces: Floats,
-    offsets: Ints,
+    spans: Ints,
     max_mass: Floats,
 ) -> None:
     stars, fresh, splines, steps = scratch
-    lightest, resolution = accuracy
+    (lightest, resolution), first = accuracy, 0
     for eos in range(len(counts)):
         count = solve_sequence(
             values[eos], counts[eos], tides, lightest, resolution, stars, fresh, splines, steps
         )
-        own = pieces[offsets[eos] : offsets[eos] + stars.shape[1]]
+        own = pieces[first : first + stars.shape[1]]
         written = cut_stable_pieces(stars, count, splines, tides, own)
-        offsets[eos + 1] = offsets[eos] + written
+        spans[eos, 0], spans[eos, 1], first = first, first + written, first + written
         heaviest = 0.0
         for index in range(written):
             heaviest = max(heaviest, own[index, HIGH_MASS])
@@ -94,21 +97,22 @@ def _solve(
 
 
 @kernel
-def _look_up(pieces: Floats, offsets: Ints, masses: Floats, quantity: int, result: Floats) -> None:
+def _look_up(pieces: Floats, spans: Ints, masses: Floats, quantity: int, result: Floats) -> None:
     for eos in range(len(result)):
-        index, previous = offsets[eos], -math.inf
-        for column in range(len(masses)):
-            mass = masses[column]
+        first, last, own = spans[eos, 0], spans[eos, 1], masses[min(eos, len(masses) - 1)]
+        index, previous = first, -math.inf
+        for column in range(len(own)):
+            mass = own[column]
             if not mass >= previous:  # rising masses carry on from the last piece
-                index = offsets[eos]
-            while index < offsets[eos + 1] and pieces[index, HIGH_MASS] < mass:
+                index = first
+            while index < last and pieces[index, HIGH_MASS] < mass:
                 index += 1
             previous, holder = mass, index
-            while holder < offsets[eos + 1] and not (
+            while holder < last and not (
                 pieces[holder, LOW_MASS] <= mass <= pieces[holder, HIGH_MASS]
             ):
                 holder += 1
             result[eos, column] = math.nan
-            if holder < offsets[eos + 1]:
+            if holder < last:
                 piece = pieces[holder]
                 result[eos, column] = quantity_at(piece, locate_mass(piece, mass), quantity)

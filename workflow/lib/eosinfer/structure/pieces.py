@@ -136,6 +136,7 @@ def cut_stable_pieces(
                 piece[BRANCH] = branch
                 piece[LOW_POSITION] = stars[POSITION, star]
                 piece[HIGH_POSITION] = stars[POSITION, star + 1]
+                piece[LOVE_CUBIC] = piece[GYRATION_CUBIC] = math.nan
                 for field in range(RADIUS + 1, GYRATION + 1 if tides else RADIUS):
                     _store_cubic(piece, stars, splines, field, star)
                 written += 1

@@ -52,7 +52,7 @@ def nodes_along(
     room = len(curves) * 400
     while True:
         points = np.empty((room, 3))
-        _place(curves.pieces, curves.offsets, bounds, QUANTITIES.index(quantity), points, offsets)
+        _place(curves.pieces, curves.spans, bounds, QUANTITIES.index(quantity), points, offsets)
         if offsets[-1] <= room:
             return Nodes(points[: offsets[-1]], offsets)
         room = offsets[-1]
@@ -85,7 +85,7 @@ def _put(piece: Floats, u: float, width: float, quantity: int, points: Floats, w
 @kernel
 def _place(
     all_pieces: Floats,
-    piece_offsets: Ints,
+    spans: Ints,
     bounds: tuple[float, float, float, float],
     quantity: int,
     points: Floats,
@@ -94,7 +94,7 @@ def _place(
     lightest, heaviest, mass_step, value_step = bounds
     written = 0
     for eos in range(len(offsets) - 1):
-        pieces = all_pieces[piece_offsets[eos] : piece_offsets[eos + 1]]
+        pieces = all_pieces[spans[eos, 0] : spans[eos, 1]]
         start = lightest
         while start < heaviest:
             branches, until = sharing(pieces, start)

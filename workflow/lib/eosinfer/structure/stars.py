@@ -8,23 +8,20 @@ from numpy.typing import ArrayLike
 
 from eosinfer.arrays import Floats
 from eosinfer.eos.catalogue import load_eos
-from eosinfer.eos.rows import DENSITY, ENTHALPY, PRESSURE
+from eosinfer.eos.rows import Rows
 from eosinfer.eos.table import Eos
 from eosinfer.errors import InputError
 from eosinfer.structure import pieces as piece
 from eosinfer.structure.curves import FINE_RESOLUTION, Curves, solve_curves
+from eosinfer.structure.lookups import LookUps, Search
 
 
 @dataclass(frozen=True, eq=False)
-class Stars:
-    """Stable stars, looked up by mass.
-
-    Methods take scalars or arrays, and give NaN where no stable star has the mass. Where two
-    branches hold it, they answer for the less dense star.
-    """
+class Stars(LookUps):
+    """Stable stars, looked up by mass. Methods take scalars or arrays."""
 
     _pieces: Floats = field(repr=False)
-    _rows: Floats = field(repr=False)
+    rows: Rows = field(repr=False)
     notes: tuple[str, ...] = ()
     """Where the EoS turns acausal, or ends, before the heaviest star."""
 
@@ -44,37 +41,15 @@ class Stars:
     def branches(self) -> tuple["Stars", ...]:
         """Each stable branch, in order of central density."""
         numbers = self._pieces[:, piece.BRANCH]
-        return tuple(
-            Stars(self._pieces[numbers == each], self._rows) for each in np.unique(numbers)
-        )
+        return tuple(Stars(self._pieces[numbers == each], self.rows) for each in np.unique(numbers))
 
-    def _look_up(self, mass: ArrayLike, quantity: str) -> Floats:
-        curves = Curves(self._pieces, np.array([0, len(self._pieces)]), np.array([self.max_mass]))
-        return curves.at_mass(np.ravel(mass), quantity).reshape(np.shape(mass))[()]
+    def _solved(self, masses: Floats, tides: bool) -> tuple[Rows, Curves]:
+        spans = np.array([[0, len(self._pieces)]])
+        return self.rows, Curves(self._pieces, spans, np.array([self.max_mass]))
 
-    def radius(self, mass: ArrayLike) -> Floats:
-        """In km."""
-        return self._look_up(mass, "radius")
-
-    def tidal_deformability(self, mass: ArrayLike) -> Floats:
-        """The dimensionless Λ."""
-        return self._look_up(mass, "tidal_deformability")
-
-    def moment_of_inertia(self, mass: ArrayLike) -> Floats:
-        """In 1e45 g cm², for slow rotation."""
-        return self._look_up(mass, "moment_of_inertia")
-
-    def _at_centre(self, mass: ArrayLike, column: int) -> Floats:
-        enthalpy = self._look_up(mass, "central_enthalpy")
-        return np.exp(np.interp(enthalpy, self._rows[:, ENTHALPY], np.log(self._rows[:, column])))
-
-    def central_pressure(self, mass: ArrayLike) -> Floats:
-        """In MeV/fm³."""
-        return self._at_centre(mass, PRESSURE)
-
-    def central_density(self, mass: ArrayLike) -> Floats:
-        """Rest-mass density in ρ_sat."""
-        return self._at_centre(mass, DENSITY)
+    def _look_up(self, search: Search, arguments: ArrayLike) -> Floats:
+        given = np.asarray(arguments, dtype=float)
+        return search(given.reshape(1, -1)).reshape(given.shape)[()]
 
     def outline(self, points: int = 120) -> tuple[Floats, Floats]:
         """Masses and radii to draw, closer together at each end, with NaN between branches."""
@@ -94,8 +69,7 @@ def solve(eos: Eos | str | os.PathLike[str]) -> Stars:
     pieces = solve_curves(rows, tides=True, lightest=0.0, resolution=FINE_RESOLUTION).pieces.copy()
     if len(pieces) == 0:
         raise InputError(f"{eos.name}: holds no stable neutron star; are its units right?")
-    table = rows.values[0, 1 : rows.counts[0]]
-    stars = Stars(pieces, table)
+    stars = Stars(pieces, rows)
     peak_pressure = stars.central_pressure(stars.max_mass)
     notes = []
     if eos.acausal_pressure < peak_pressure:
@@ -107,4 +81,4 @@ def solve(eos: Eos | str | os.PathLike[str]) -> Stars:
             f"the EoS ends at {eos.densities[-1]:.2f} ρ_sat while the mass still rises, "
             "so the maximum mass is a lower limit"
         )
-    return Stars(pieces, table, tuple(notes))
+    return Stars(pieces, rows, tuple(notes))

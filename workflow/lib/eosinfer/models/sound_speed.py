@@ -7,9 +7,8 @@ import numpy as np
 
 from eosinfer.arrays import Floats, Ints
 from eosinfer.compiled import helper, kernel
-from eosinfer.eos.crust import sound_speed_squared_at
-from eosinfer.eos.model import Model
 from eosinfer.eos.rows import DENSITY, SMOOTH_FINENESS, Rows, read_row, steps_across, write_row
+from eosinfer.models.model import Model
 
 
 class SoundSpeed(Model):
@@ -23,7 +22,7 @@ class SoundSpeed(Model):
 
     @functools.cached_property
     def _first_speed(self) -> float:
-        return sound_speed_squared_at(self.crust, self.join_density)
+        return self.shared_crust.sound_speed_squared()
 
     def rows(self, parameters: Floats, resolution: float = 1.0) -> Rows:
         rows = self.bare_crusts(len(parameters), resolution, room=50 + 8 * len(self.knots))

@@ -4,9 +4,9 @@ import numpy as np
 
 from eosinfer.arrays import Floats
 from eosinfer.eos.chain import append_polytropes
-from eosinfer.eos.polytropes import Polytropes
 from eosinfer.eos.rows import DENSITY, ENERGY, PRESSURE, Rows
-from eosinfer.eos.sound_speed import append_sound_speeds
+from eosinfer.models.polytropes import Polytropes
+from eosinfer.models.sound_speed import append_sound_speeds
 from eosinfer.settings.fit import PriorSettings
 from eosinfer.units import PAPER_DENSITIES
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from eosinfer.arrays import Floats, Ints
 from eosinfer.compiled import helper, inlined, kernel
-from eosinfer.eos.model import Model
 from eosinfer.eos.rows import SMOOTH_FINENESS, Rows, read_row, steps_across, write_row
 from eosinfer.errors import InputError
+from eosinfer.models.model import Model
 from eosinfer.settings.fit import PriorSettings
 from eosinfer.units import PER_M2
 

@@ -5,7 +5,8 @@ import math
 import pkgutil
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,13 +14,17 @@ from numpy.typing import ArrayLike
 from eosinfer.arrays import Floats
 from eosinfer.eos.catalogue import load_eos
 from eosinfer.eos.chain import append_polytropes
-from eosinfer.eos.crust import crust_rows, full_crust, table_on_crust
-from eosinfer.eos.names import MODELS
-from eosinfer.eos.rows import ENERGY, PRESSURE, Rows
+from eosinfer.eos.crust import Crust, as_table, crust_of
+from eosinfer.eos.rows import DENSITY, ENERGY, PRESSURE, Rows
 from eosinfer.eos.table import Eos
 from eosinfer.errors import InputError
+from eosinfer.models import MODELS
 from eosinfer.settings.fit import ModelSettings, PriorSettings, log_even_densities
+from eosinfer.structure.predictions import predict_table
 from eosinfer.units import PAPER_DENSITIES
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Model:
@@ -73,9 +78,13 @@ class Model:
         return (*[f"{prefix.rstrip('_')}_sat"] * self.settings.free_saturation_pressure, *numbers)
 
     @functools.cached_property
+    def shared_crust(self) -> Crust:
+        return crust_of(self.crust, self.join_density)
+
+    @property
     def join(self) -> Floats:
         """The row at which the crust ends."""
-        return np.array(crust_rows(self.crust, self.join_density, 1.0)[-1])
+        return self.shared_crust.top
 
     def pressure(self, parameters: Floats, densities: Floats) -> Floats:
         """P[n, len(densities)] in MeV/fm³, at densities in ρ_sat above `join_density`."""
@@ -94,9 +103,8 @@ class Model:
 
     def bare_crusts(self, size: int, resolution: float, room: int = 60) -> Rows:
         """`size` copies of the crust, with room for a core of `room` rows at resolution 1."""
-        crust = crust_rows(self.crust, self.join_density, resolution)
         room = math.ceil(room * resolution) + len(self.knots)
-        return Rows.starting_with(crust, size, room, full_crust(self.crust, self.join_density, 1.0))
+        return self.shared_crust.under(np.full(size, self.join[DENSITY]), resolution, room)
 
     def rows(self, parameters: Floats, resolution: float = 1.0) -> Rows:
         """The solver's rows. An EoS ends where its pressure first falls, or ΔP/Δε exceeds 1."""
@@ -154,7 +162,42 @@ class Model:
                 f"{self.name}: {batch.tolist()} is not one EoS whose pressure rises from the "
                 f"crust's {self.join[PRESSURE]:.3g} MeV/fm³, within the model's limits"
             )
-        return table_on_crust(self.name, rows, self.crust, self.join_density)
+        return as_table(self.name, rows)
+
+    def predict(
+        self,
+        parameters: Any,
+        masses: ArrayLike = (1.4,),
+        quantities: Sequence[str] = ("radius",),
+        *,
+        densities: ArrayLike = (),
+        threads: int | None = None,
+    ) -> "pd.DataFrame":
+        """A row per EoS: max_mass, each quantity at each mass, and the pressure at each density.
+
+        `quantities` are look-ups of `solve`, such as tidal_deformability. A value is NaN where no
+        stable star has the mass. By default all available cores are used.
+        """
+        import pandas as pd
+
+        members = Members(self, self.as_batch(parameters))
+        names, table = predict_table(members, masses, quantities, densities, threads)
+        index = parameters.index if isinstance(parameters, pd.DataFrame) else None
+        return pd.DataFrame(table, columns=names, index=index, copy=False)
+
+
+@dataclass(frozen=True)
+class Members:
+    """Some EoS of a model."""
+
+    model: Model
+    parameters: Floats
+
+    def __len__(self) -> int:
+        return len(self.parameters)
+
+    def rows(self, resolution: float = 1.0, part: slice = slice(None)) -> Rows:
+        return self.model.rows(np.ascontiguousarray(self.parameters[part]), resolution)
 
 
 def create_model(settings: ModelSettings) -> Model:

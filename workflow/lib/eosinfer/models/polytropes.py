@@ -7,8 +7,8 @@ import numpy as np
 from eosinfer.arrays import Floats
 from eosinfer.compiled import helper, inlined, kernel
 from eosinfer.eos.chain import append_polytropes, exprel, extend_last_polytrope
-from eosinfer.eos.model import Model
 from eosinfer.eos.rows import DENSITY, ENERGY, PRESSURE, Rows
+from eosinfer.models.model import Model
 from eosinfer.settings.fit import PriorSettings
 
 

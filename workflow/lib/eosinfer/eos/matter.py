@@ -1,0 +1,62 @@
+"""Many EoS in little room, as a fit keeps them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from eosinfer.arrays import Floats, Ints
+from eosinfer.eos.crust import Crust
+from eosinfer.eos.rows import DENSITY, Rows
+from eosinfer.eos.table import Eos
+
+
+@dataclass(frozen=True, eq=False)
+class Matter:
+    """`cores[offsets[i]:offsets[i + 1]]` are the rows of EoS i above its crust."""
+
+    cores: Any
+    """In single precision, which moves a radius by about a millimetre."""
+    offsets: Ints
+    crust: Crust | None
+    crust_ends: Floats
+
+    @classmethod
+    def of(cls, batches: Sequence[Rows]) -> Self:
+        """From batches that have one crust."""
+        cores, counts = [], [np.zeros(1, dtype=np.int64)]
+        for rows in batches:
+            kept = np.arange(rows.values.shape[1]) < rows.counts[:, None]
+            kept &= rows.values[..., DENSITY] > rows.crust_ends[:, None]
+            cores.append(rows.values[kept].astype(np.float32))
+            counts.append(kept.sum(axis=1))
+        ends = np.concatenate([rows.crust_ends for rows in batches])
+        return cls(np.vstack(cores), np.concatenate(counts).cumsum(), rows.crust, ends)
+
+    def __len__(self) -> int:
+        return len(self.crust_ends)
+
+    def rows(self, resolution: float = 1.0, part: slice = slice(None)) -> Rows:
+        """Only the crust follows `resolution`; the cores' rows are fine enough for light stars."""
+        first, last, _ = part.indices(len(self))
+        lengths, ends = np.diff(self.offsets[first : last + 1]), self.crust_ends[part]
+        room = lengths.max(initial=1)
+        rows = (
+            self.crust.under(ends, resolution, room) if self.crust else Rows.empty(len(ends), room)
+        )
+        place = np.arange(rows.values.shape[1]) - rows.counts[:, None]
+        own = (place >= 0) & (place < lengths[:, None])
+        rows.values[own] = self.cores[self.offsets[first] : self.offsets[last]]
+        rows.counts[:] = np.where(lengths > 0, rows.counts + lengths, 0)
+        return rows
+
+    def record(self) -> dict[str, Any]:
+        table = self.crust and self.crust.table
+        columns = table and np.array([table.densities, table.pressures, table.energy_densities])
+        return vars(self) | {"crust": columns}
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> Self:
+        crust = None if record["crust"] is None else Crust(Eos("crust", *record["crust"]))
+        return cls(record["cores"], record["offsets"], crust, record["crust_ends"])

@@ -1,0 +1,80 @@
+"""The stars of many EoS at once."""
+
+import copy
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from eosinfer.arrays import Floats, Ints
+from eosinfer.eos.matter import Matter
+from eosinfer.eos.rows import Rows
+from eosinfer.errors import InputError
+from eosinfer.structure.curves import LIGHTEST_MASS, Curves, resolution_for, solve_curves
+from eosinfer.structure.lookups import LookUps, Search
+
+
+class PerEos(np.ndarray):
+    """An array whose first axis runs over the EoS of a batch. Arithmetic keeps the mark."""
+
+
+class StarBatch(LookUps):
+    """The look-ups of `solve`, with a first axis that runs over the EoS.
+
+    An argument that was worked out from `max_mass`, a parameter or another look-up holds a value
+    for each EoS, and is used that way. Stars, and their tides, are solved when first asked for.
+    """
+
+    def __init__(self, rows: Rows, lightest: float = LIGHTEST_MASS, tides: bool = False) -> None:
+        """`rows` have the resolution for `lightest`. `tides` spares solving twice."""
+        self.rows, self.tides, self._lightest = rows, tides, lightest
+        self._curves: Curves | None = None
+        self._finer: StarBatch | None = None
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({len(self)} EoS)"
+
+    def curves(self, tides: bool = False) -> Curves:
+        if self._curves is None or (tides and not self.tides):
+            self.tides |= tides
+            self._curves = solve_curves(
+                self.rows,
+                tides=self.tides,
+                lightest=self._lightest,
+                resolution=resolution_for(self._lightest),
+            )
+        return self._curves
+
+    @property
+    def max_mass(self) -> Floats:
+        return self.each(self.curves().max_mass.copy())
+
+    def each(self, values: ArrayLike) -> Floats:
+        """Mark an array as holding a value for each EoS, where a function has lost the mark."""
+        return np.asarray(values, dtype=float).view(PerEos)
+
+    def take(self, chosen: Ints) -> Self:
+        """Some of the EoS, with what has been solved of them."""
+        part = copy.copy(self)
+        part.rows, part._finer = self.rows.take(chosen), None
+        part._curves = self._curves and self._curves.take(chosen)
+        return part
+
+    def _solved(self, masses: Floats, tides: bool) -> tuple[Rows, Curves]:
+        if not (masses < self._lightest).any():
+            return self.rows, self.curves(tides)
+        if self._finer is None:
+            rows = Matter.of([self.rows]).rows(resolution_for(0.0))
+            self._finer = StarBatch(rows, 0.0, tides)
+        return self._finer.rows, self._finer.curves(tides)
+
+    def _look_up(self, search: Search, arguments: ArrayLike) -> Floats:
+        given = np.asarray(arguments, dtype=float)
+        if not (isinstance(arguments, PerEos) and given.ndim):
+            return self.each(search(given.reshape(1, -1)).reshape(len(self), *given.shape))
+        if len(given) != len(self):
+            raise InputError(f"the first axis must run over the {len(self)} EoS: {given.shape}")
+        return self.each(search(given.reshape(len(self), -1)).reshape(given.shape))
