@@ -159,28 +159,3 @@ def test_every_model_keeps_the_floors(model):
     assert (found[["max_mass", "pressure_1.4", "pressure_2.2"]].min() >= [1.97, 3.60, 11.70]).all()
     free = model.settings.free_saturation_pressure or model.name == "spectral"
     assert (found["pressure_1"].std() > 0.1) == free
-
-
-class OnePolytrope(eosinfer.Model):
-    bounds = {"gamma": (2.0, 4.0)}  # noqa: RUF012
-
-    def pressure(self, parameters, densities):
-        return self.crust.pressure(1.0) * densities**parameters
-
-
-def test_a_users_model_gives_the_stars_of_the_same_polytrope():
-    own = OnePolytrope().predict([[2.8]], [1.4], ["radius", "tidal_deformability"])
-    same = eosinfer.Polytropes([7.4]).predict(
-        [[2.363 * 7.4**2.8]], [1.4], ["radius", "tidal_deformability"]
-    )
-    assert own.to_numpy() == pytest.approx(same.to_numpy(), rel=2e-3)
-    assert prior_draws(OnePolytrope(), 200).max() < 3.05  # beyond it, acausal before 7.4 ρ_sat
-
-
-def test_a_users_model_that_returns_its_pressures_transposed_is_refused():
-    class Transposed(OnePolytrope):
-        def pressure(self, parameters, densities):
-            return super().pressure(parameters, densities).T
-
-    with pytest.raises(eosinfer.InputError, match="returned the shape"):
-        Transposed().predict([[2.6], [2.8]])

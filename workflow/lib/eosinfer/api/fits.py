@@ -178,7 +178,9 @@ def fit(
     else:
         model = create_model(resolved.model)
     result = run_fit(Posterior(model, observations, resolved), seed, progress=progress)
-    return Fit(result, [*observations.files, Path(model.settings.crust).expanduser().absolute()])
+    return Fit(
+        result, [*observations.files, Path(model.settings.crust or "").expanduser().absolute()]
+    )
 
 
 def load_fit(folder: PathLike) -> Fit:

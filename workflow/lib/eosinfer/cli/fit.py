@@ -107,7 +107,7 @@ def fit(
     }
     changes = _settings(settings, {"model": model_flags, "prior": {"shape": prior}})
     data = read_observations(observations)
-    crust = Path(changes["model"].get("crust", "")).expanduser()
+    crust = Path(changes["model"].get("crust") or "").expanduser()
     folder = fits.destination(out, overwrite, plots, filter(None, [*data.files, settings, crust]))
     for reading in data.readings:
         print(f"Read {output.printable(reading)}", flush=True)

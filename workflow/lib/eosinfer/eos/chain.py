@@ -19,7 +19,7 @@ def exprel(x: float) -> float:
 
 
 @helper
-def _append_segment(
+def append_segment(
     rows: Floats, count: int, end_density: float, end_pressure: float, resolution: float
 ) -> int:
     """Add a polytrope after the last row. Returns the new count, or 0 if P or ρ would fall."""
@@ -63,7 +63,7 @@ def append_polytropes(
             if count == 0:
                 break
             if density != rows[count - 1, DENSITY] or pressure != rows[count - 1, PRESSURE]:
-                counts[eos] = _append_segment(rows, count, density, pressure, resolution)
+                counts[eos] = append_segment(rows, count, density, pressure, resolution)
 
 
 @kernel
@@ -89,4 +89,4 @@ def extend_last_polytrope(
         if span > 1e-6:
             end_density = min(density * math.exp(span), max_density)
             end_pressure = pressure * math.exp(gamma * span)
-            counts[eos] = _append_segment(rows, count, end_density, end_pressure, resolution)
+            counts[eos] = append_segment(rows, count, end_density, end_pressure, resolution)

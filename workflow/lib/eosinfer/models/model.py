@@ -5,7 +5,7 @@ import math
 import pkgutil
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -13,12 +13,12 @@ from numpy.typing import ArrayLike
 
 from eosinfer.arrays import Floats
 from eosinfer.eos.catalogue import load_eos
-from eosinfer.eos.chain import append_polytropes
 from eosinfer.eos.crust import Crust, as_table, crust_of
-from eosinfer.eos.rows import DENSITY, ENERGY, PRESSURE, Rows
+from eosinfer.eos.rows import DENSITY, Rows
 from eosinfer.eos.table import Eos
 from eosinfer.errors import InputError
 from eosinfer.models import MODELS
+from eosinfer.models.formula import formula_rows
 from eosinfer.settings.fit import ModelSettings, PriorSettings, log_even_densities
 from eosinfer.structure.predictions import predict_table
 from eosinfer.units import PAPER_DENSITIES
@@ -28,16 +28,25 @@ if TYPE_CHECKING:
 
 
 class Model:
-    """A family of EoS above a tabulated crust. Methods take a batch: parameters[n, dimensions].
+    """A family of EoS. Methods take a batch: parameters[n, dimensions].
 
-    A subclass sets `bounds` and defines `pressure`. It may define `log_prior`, and for speed
-    `from_unit` and `rows`.
+    A subclass sets `bounds` and defines `pressure`. It may define `energy_density`, `log_prior`
+    and `derived`, and for speed `from_unit` and `rows`.
     """
 
     name: ClassVar[str] = "custom"
     bounds: Mapping[str, tuple[float, float]]
     """Each parameter's range. Unless `log_prior` says otherwise, the prior is flat in it."""
+    units: ClassVar[Mapping[str, str]] = {}
+    """Of its parameters and derived quantities, for summaries and plots."""
+    crust: Any = "SLY"
+    """A table's name or path, or None for a bare surface. On an instance, that table."""
     default_densities: ClassVar[tuple[float, ...]] = PAPER_DENSITIES
+    causalities: ClassVar[tuple[str, ...]] = ("local",)
+
+    def __init_subclass__(cls) -> None:
+        if "name" not in vars(cls) and cls.name in MODELS:  # it is no longer that model
+            cls.name = cls.__name__
 
     def __init__(
         self,
@@ -50,12 +59,13 @@ class Model:
         if segments is not None and densities is not None:
             raise InputError("give either densities or segments")
         chosen = densities if segments is None else log_even_densities(segments)
-        options |= {
-            "name": self.name,
-            "densities": self.default_densities if chosen is None else chosen,
-        }
-        self.settings = ModelSettings.parse(options, "model")
-        self.crust = load_eos(self.settings.crust)
+        own = {"name": self.name, "densities": self.default_densities if chosen is None else chosen}
+        self.settings = ModelSettings.parse({"crust": self.crust} | options | own, "model")
+        if self.settings.causality not in self.causalities:
+            raise InputError(f"model: {self.name} has no {self.settings.causality} causality")
+        if self.settings.crust is None and type(self).crust and type(self).rows is not Model.rows:
+            raise InputError(f"model: {self.name} needs a crust")
+        self.crust = self.settings.crust and load_eos(self.settings.crust)
         free = self.settings.free_saturation_pressure
         self.join_density = 0.5 if free else 1.0
         self.knots = np.array([1.0] * free + list(self.settings.densities or ()))
@@ -87,8 +97,20 @@ class Model:
         return self.shared_crust.top
 
     def pressure(self, parameters: Floats, densities: Floats) -> Floats:
-        """P[n, len(densities)] in MeV/fm³, at densities in ρ_sat above `join_density`."""
+        """P[n, len(densities)] in MeV/fm³, at rising densities in ρ_sat. NaN where it has none."""
         raise NotImplementedError(f"{type(self).__name__} must define pressure()")
+
+    def energy_density(self, parameters: Floats, densities: Floats) -> Floats:
+        """ε likewise, with the rest mass. Unless this is defined, the first law gives it."""
+        return np.full((len(parameters), len(densities)), np.nan)
+
+    def derived(self, parameters: Floats) -> Mapping[str, Floats]:
+        """Quantities [n] of its own, which likelihoods can use and which a fit reports."""
+        return {}
+
+    def by_name(self, parameters: Floats) -> dict[str, Floats]:
+        """Each parameter as a column [n, 1], which broadcasts against the densities."""
+        return dict(zip(self.parameter_names, parameters.T[:, :, None], strict=True))
 
     def from_unit(self, points: Floats) -> tuple[Floats, Floats]:
         """Map the unit cube onto the parameters. Also returns ln |∂parameters/∂points|."""
@@ -106,31 +128,24 @@ class Model:
         room = math.ceil(room * resolution) + len(self.knots)
         return self.shared_crust.under(np.full(size, self.join[DENSITY]), resolution, room)
 
+    def _formulas(self, parameters: Floats, densities: Floats) -> Floats:
+        found = np.empty((2, len(parameters), len(densities)))
+        for place, formula in zip(found, (self.pressure, self.energy_density), strict=True):
+            try:
+                values = np.asarray(formula(parameters, densities.copy()), dtype=float)
+                if values.shape not in (place.shape, place.shape[1:]):
+                    raise ValueError(f"it returned the shape {values.shape}")
+            except ValueError as error:
+                shapes = "takes parameters[n, dimensions], and returns an array [n, densities]"
+                name = f"{type(self).__name__}.{formula.__name__}"
+                raise InputError(f"{name} {shapes}: {error}") from error
+            place[:] = values
+        return found
+
     def rows(self, parameters: Floats, resolution: float = 1.0) -> Rows:
         """The solver's rows. An EoS ends where its pressure first falls, or ΔP/Δε exceeds 1."""
-        grid = np.geomspace(self.join_density, self.settings.max_central_density, 49)[1:]
-        try:
-            pressures = np.asarray(self.pressure(parameters, grid), dtype=float)
-            if pressures.shape != (len(parameters), len(grid)):
-                raise ValueError(f"it returned the shape {pressures.shape}")
-        except ValueError as error:
-            shapes = "takes parameters[n, dimensions], and returns an array [n, densities]"
-            raise InputError(f"{type(self).__name__}.pressure {shapes}: {error}") from error
-        densities = np.tile(grid, (len(parameters), 1))
-        pressures = np.column_stack([np.full(len(parameters), self.join[PRESSURE]), pressures])
-        ended = ~np.logical_and.accumulate(np.diff(pressures) >= 0, axis=1)
-        pressures = np.where(ended, 0.0, pressures[:, 1:])
-        densities[ended] = 0.0
-        pressures, densities = (np.maximum.accumulate(a, axis=1) for a in (pressures, densities))
-        rows = self.bare_crusts(len(parameters), resolution, room=130)
-        first = int(rows.counts[0]) if len(rows) else 0
-        append_polytropes(rows.values, rows.counts, densities, pressures, resolution)
-        index = np.arange(first, rows.values.shape[1])
-        with np.errstate(all="ignore"):  # past its count a batch holds arbitrary numbers
-            steps = np.diff(rows.values[:, first - 1 :], axis=1)
-        beyond = (index >= rows.counts[:, None]) | (steps[..., PRESSURE] > steps[..., ENERGY])
-        rows.counts[:] = np.minimum(rows.counts, first + beyond.argmax(axis=1))
-        return rows
+        crust, highest = self.crust and self.shared_crust, self.settings.max_central_density
+        return formula_rows(self._formulas, parameters, crust, highest, resolution)
 
     def _refuse_other_models(self, table: Any) -> None:
         """Another model's P1 to P5 are pressures at other densities."""
@@ -142,27 +157,50 @@ class Model:
                 f"these are the parameters of another model than {self!r}; use fit.predict"
             )
 
-    def as_batch(self, parameters: ArrayLike) -> Floats:
-        """Parameters as [n, dimensions]. A DataFrame, Series or dict is read by name."""
+    def _in_order(self, named: Any) -> Floats:
+        self._refuse_other_models(named)
+        if missing := [name for name in self.parameter_names if name not in named]:
+            raise InputError(f"{self!r} lacks a value for {', '.join(missing)}")
+        columns = (np.asarray(named[name], dtype=float) for name in self.parameter_names)
+        return np.transpose(np.broadcast_arrays(*columns))
+
+    def as_batch(self, parameters: Any) -> Floats:
+        """Parameters as [n, dimensions], from values in order, or by name in dicts or a table."""
         names = self.parameter_names
-        if hasattr(parameters, "keys") and set(names) <= set(parameters.keys()):
-            self._refuse_other_models(parameters)
-            parameters = np.transpose([parameters[name] for name in names])  # type: ignore[index]
-        batch = np.atleast_2d(np.ascontiguousarray(parameters, dtype=float))
+        try:
+            if isinstance(parameters, list) and parameters and isinstance(parameters[0], Mapping):
+                parameters = [self._in_order(each) for each in parameters]
+            elif isinstance(parameters, Mapping) or (
+                hasattr(parameters, "keys") and set(names) & set(parameters.keys())
+            ):
+                parameters = self._in_order(parameters)
+            batch = np.array(parameters, dtype=float, ndmin=2, order="C")
+        except InputError:
+            raise
+        except (ValueError, TypeError):
+            batch = np.empty(0)
         if batch.ndim != 2 or batch.shape[1] != len(names):
             raise InputError(f"expected {len(names)} values per EoS ({', '.join(names)})")
-        return batch if batch.flags.writeable else batch.copy()
+        return batch
 
-    def eos(self, parameters: ArrayLike) -> Eos:
-        """One member of the family, as a table."""
-        batch = self.as_batch(parameters)
+    def eos(self, parameters: Any = None, **named: float) -> Eos:
+        """One member of the family as a table, from its parameters in order or by name."""
+        if unknown := named.keys() - self.parameter_names:
+            raise InputError(f"{self!r} has no parameter {', '.join(sorted(unknown))}")
+        batch = self.as_batch(named or parameters)
         rows = self.rows(batch[:1], resolution=12.0)
         if len(batch) != 1 or rows.counts[0] == 0:
             raise InputError(
                 f"{self.name}: {batch.tolist()} is not one EoS whose pressure rises from the "
-                f"crust's {self.join[PRESSURE]:.3g} MeV/fm³, within the model's limits"
+                "crust or the surface, within the model's limits"
             )
-        return as_table(self.name, rows)
+        table = as_table(self.name, rows)
+        if type(self).energy_density is Model.energy_density:
+            return table
+        # A table rebuilds ε from ρ, so its ρ must be the one that the first law gives for this ε.
+        lawful = Eos.from_pressures(self.name, table.pressures, table.energy_densities)
+        scale = table.densities[-1] / lawful.densities[-1]
+        return replace(lawful, densities=scale * lawful.densities)
 
     def predict(
         self,

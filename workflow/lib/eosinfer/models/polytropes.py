@@ -16,6 +16,7 @@ class Polytropes(Model):
     """Polytropes between `densities`; by default the paper's five. Parameters: P1, P2, …"""
 
     name = "polytropes"
+    causalities = ("local", "secant")
 
     @property
     def parameter_names(self) -> tuple[str, ...]:

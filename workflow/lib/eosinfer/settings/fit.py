@@ -39,7 +39,7 @@ def _off_is_none(value: Any) -> Any:
 class ModelSettings(Settings):
     name: str = "polytropes"
     densities: Annotated[Densities | None, BeforeValidator(_named_densities)] = None
-    crust: str = "SLY"
+    crust: str | None = "SLY"
     max_central_density: Density = 12.0
     causality: Literal["local", "secant"] = "local"
     free_saturation_pressure: bool = False
