@@ -112,6 +112,11 @@ def test_a_bag_model_is_self_bound(with_energy, clipped):
     assert heaviest == pytest.approx(2.033, abs=0.002)
 
 
+def test_a_large_self_bound_star_is_found_down_to_the_lightest_mass():
+    model = model_of(lambda densities: 20 * ((densities / 0.6) ** (4 / 3) - 1), crust=None)
+    assert_stars(model, eosinfer.solve(model.eos([0.5])), metres=10, masses=(0.5, 0.7))
+
+
 def test_a_model_that_returns_its_pressures_transposed_is_refused():
     class Transposed(OnePolytrope):
         def pressure(self, parameters, densities):

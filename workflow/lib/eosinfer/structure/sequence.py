@@ -141,15 +141,21 @@ def solve_sequence(
     """Fill `stars` and `splines` for one EoS, accurately above the mass `lightest`."""
     # The stiffest matter that nuclear physics allows makes lighter stars at this enthalpy.
     lowest_centre = 0.012 + 0.1 * lightest
-    added = _first_centres(rows, row_count, lowest_centre, resolution, stars)
-    if added < 2:
-        return 0
-    for star in range(added):
-        fresh[CENTRE, star] = stars[CENTRE, added - 1 - star]
-        fresh[CORNER, star] = stars[CORNER, added - 1 - star]
+    for _ in range(3):  # self-bound matter may not
+        added = _first_centres(rows, row_count, lowest_centre, resolution, stars)
+        if added < 2:
+            return 0
+        for star in range(added):
+            fresh[CENTRE, star] = stars[CENTRE, added - 1 - star]
+            fresh[CORNER, star] = stars[CORNER, added - 1 - star]
+        integrate(rows, row_count, fresh, added, tides, resolution, steps)
+        if not fresh[MASS, added - 1] > lightest > 0:
+            break
+        lowest_centre /= 2
     count = 0
     for _ in range(_PASSES):
-        integrate(rows, row_count, fresh, added, tides, resolution, steps)
+        if count:
+            integrate(rows, row_count, fresh, added, tides, resolution, steps)
         _merge(stars, count, fresh, added)
         count += added
         for field in range(MASS, (GYRATION if tides else RADIUS) + 1):
