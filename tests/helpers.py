@@ -11,9 +11,8 @@ import numpy as np
 import eosinfer
 from eosinfer.inference.importance import PriorSampler
 from eosinfer.inference.posterior import Posterior
-from eosinfer.observations.base import Candidates
+from eosinfer.observations.candidates import Candidates
 from eosinfer.settings.fit import LikelihoodSettings
-from eosinfer.structure.curves import solve_curves
 from study.running.batches import items_in
 from study.running.publishing import PUBLISHED
 
@@ -34,14 +33,12 @@ def prior_draws(model, count, seed=0, **prior):
     return PriorSampler(posterior_of(model, prior=prior), random).draw(count, random)
 
 
-def likelihood_of(observation, model, parameters, **settings):
+def likelihood_of(observation, model, parameters, population=None, **settings):
     """The normalised likelihood of one EoS, with the population's p(M)."""
     rows = model.rows(model.as_batch(parameters))
-    batch = Candidates(rows, solve_curves(rows, tides=True))
-    logs = eosinfer.Observations([observation]).log_likelihoods(
-        batch, LikelihoodSettings(**settings)
-    )
-    return np.exp(logs.sum() + observation.log_peak())
+    stars = Candidates(rows, LikelihoodSettings(**settings), population=population)
+    logs = eosinfer.Observations([observation]).log_likelihoods(stars)
+    return np.exp(logs.sum() + observation.log_peaks().sum())
 
 
 def run(*command, cwd=None, check=True, **variables):

@@ -301,5 +301,5 @@ def test_the_evidence_against_nested_sampling():
     )
     sampler.run_nested(print_progress=False, dlogz=0.5)
     volume = np.exp(posterior.without_data().evaluate(random.random((100_000, 3))).in_cube).mean()
-    expected = sampler.results.logz[-1] - np.log(volume) + MOCK.parts[0].log_peak()
+    expected = sampler.results.logz[-1] - np.log(volume) + MOCK.log_peaks().sum()
     assert fit.log_evidence[0] == pytest.approx(expected, abs=0.2)

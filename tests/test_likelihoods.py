@@ -5,6 +5,7 @@ import pytest
 from scipy.stats import multivariate_normal, norm
 
 import eosinfer
+from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.entries import Sources
 from eosinfer.observations.gaussian import GaussianInertia, GaussianStars
 from eosinfer.observations.grid import GridEntry
@@ -13,15 +14,16 @@ from eosinfer.observations.merger import component_masses, merger_from_samples
 from eosinfer.observations.pqcd import PerturbativeQcd, quark_matter
 from eosinfer.observations.pressure import GaussianPressures, PressureBand
 from eosinfer.observations.surface import surface_from_samples
+from eosinfer.settings.fit import LikelihoodSettings
 from helpers import SLY_LIKE, TWINS, likelihood_of
 
 PLAIN, TWINNED = (eosinfer.Polytropes(), SLY_LIKE), (eosinfer.Transition(), TWINS)
 WIDTH = 3.2 - 0.5
 
 
-def along(eos, density, quantity="radius", window=(0.5, 3.2)):
+def along(eos, density, quantity="radius", window=(0.5, 3.2), points=400_001):
     """The density at a fine grid of masses on each branch, and the grid's step."""
-    masses, step = np.linspace(*window, 400_001, retstep=True)
+    masses, step = np.linspace(*window, points, retstep=True)
     branches = eosinfer.solve(eos[0].eos(eos[1])).branches
     values = np.array([getattr(branch, quantity)(masses) for branch in branches])
     held = np.isfinite(values)
@@ -104,6 +106,58 @@ def test_a_mass_alone(eos, mass):
 
     found = likelihood_of(MassAlone(("m",), mass, (0.2, 0.1)), *eos)
     assert found == pytest.approx(marginal(eos, density), rel=0.003)
+
+
+@pytest.mark.parametrize("kind", ["star", "samples", "mass", "merger"])
+def test_every_kind_is_weighted_by_the_population(kind):
+    def rising(masses, stars=None):
+        return 3 * masses**2 / (3.2**3 - 0.5**3)
+
+    samples, ratios = cloud().rvs(20_000).T, np.random.default_rng(0).uniform(0.7, 0.71, 20_000)
+    pair = np.array(component_masses(1.2, ratios))
+    part, masses = {
+        "star": lambda: (gaussian(1.6, 11.7, (0.01, 0.01), (1, 1), 0), 1.6),
+        "samples": lambda: (
+            surface_from_samples("s", samples[0] / 10 + 1, samples[1], ratios),
+            1.15,
+        ),
+        "mass": lambda: (MassAlone(("m",), 1.7, (0.02, 0.02)), 1.7),
+        "merger": lambda: (
+            merger_from_samples("m", pair, samples * [[90], [90]], ratios),
+            pair.mean(1),
+        ),
+    }[kind]()
+    ratio = likelihood_of(part, *PLAIN, eosinfer.Population(rising)) / likelihood_of(part, *PLAIN)
+    assert ratio == pytest.approx(np.prod(WIDTH * rising(masses)), rel=0.01)
+
+
+def test_stars_of_mixed_precision_with_unequal_errors():
+    random, truth = np.random.default_rng(5), eosinfer.solve(PLAIN[0].eos(SLY_LIKE))
+    for _ in range(25):
+        mass, errors = (
+            random.uniform(1.1, 2.04),
+            np.exp(random.uniform(*np.log([[2e-3, 0.1], [0.2, 1.5]]))),
+        )
+        centre = [mass, truth.radius(mass)] + errors * random.normal(size=2)
+        star = (
+            *centre,
+            *errors[:, None] * random.uniform(0.7, 1.4, (2, 2)),
+            random.uniform(-0.7, 0.7),
+        )
+        window = mass + 15 * errors[0] * np.array([-1, 1])
+        expected = marginal(PLAIN, two_piece(*star), window=window.clip(0.5, 3.2), points=40_001)
+        assert likelihood_of(gaussian(*star), *PLAIN) == pytest.approx(expected, rel=0.015)
+
+
+def test_a_star_far_from_the_curve_still_pulls():
+    logs = [
+        GaussianStars.create(1.4, radius, 0.001, 0.02).log_likelihood(
+            Candidates(PLAIN[0].rows(np.array([SLY_LIKE])), LikelihoodSettings())
+        )[0, 0]
+        for radius in (12.2, 13.0, 15.0)
+    ]
+    offsets = (np.array([12.2, 13.0, 15.0]) - PLAIN[0].predict(SLY_LIKE)["radius_1.4"][0]) / 0.02
+    assert logs == pytest.approx(-(offsets**2) / 2, rel=0.03)
 
 
 def test_a_moment_of_inertia():

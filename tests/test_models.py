@@ -136,8 +136,13 @@ def test_what_the_priors_say_of_the_radius(shape, interval):
     assert np.percentile(radii, [5, 95]) == pytest.approx(interval, abs=0.12)
 
 
-def test_the_flat_radius_prior_is_flat():
+@pytest.mark.parametrize("stiffness", [1.0, 1.2])
+def test_the_flat_radius_prior_is_flat(stiffness):
+    """For two models of one class and the same settings, one after the other."""
     model = eosinfer.Polytropes()
+    model.log_prior = lambda values, prior: (
+        (stiffness - 1) * values[:, 0] + (eosinfer.Polytropes.log_prior(model, values, prior))
+    )
     radii = model.predict(prior_draws(model, 1500, shape="flat-radius"))["radius_1.4"]
     assert kstest(radii, "uniform", (10.5, 3.7)).pvalue > 0.002
 

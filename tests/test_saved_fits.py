@@ -1,6 +1,7 @@
 """`eosinfer fit` and `eosinfer compare`, and the folders that they write and read."""
 
 import json
+import sys
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ import pytest
 import eosinfer
 from eosinfer import storage
 from eosinfer.plots.kinds import FIT_PLOTS
-from helpers import DATA, assert_one_line_error, cli
+from helpers import DATA, assert_one_line_error, cli, run
 
 STARS = "name,mass,radius,mass_error,radius_error\n$\\bad{$,1.4,12,0.1,0.5\n_=B,2.0,11.8,0.1,0.8\n"
 
@@ -108,6 +109,76 @@ def test_a_fit_of_format_1_still_opens():
     assert eosinfer.solve(fit.most_likely_eos).max_mass == pytest.approx(
         stored["max_mass.most_likely"].value, abs=0.001
     )
+    assert len(fit.observation_names) == len(fit.result.misfits["alone"]) > 0
+    assert fit.predict()["radius_1.4"].to_numpy() == pytest.approx(
+        fit.samples["radius_1.4"], abs=0.003
+    )
+    assert fit.plot("pressure").axes[0].get_yscale() == "log"
+
+
+def test_a_subclass_in_format_1_is_not_taken_for_its_parent():
+    fit = eosinfer.load_fit(DATA / "format_1")
+    fit.result.samples["radius_1.4"] += 0.6
+    with pytest.raises(eosinfer.InputError, match="that model's predict"):
+        fit.predict()
+
+
+class Stiffer(eosinfer.Polytropes):
+    def rows(self, parameters, resolution=1.0):
+        return super().rows(1.3 * parameters, resolution)
+
+
+class Scaled(eosinfer.Model):
+    """Its draws meet the crust at different densities, or bring their own."""
+
+    bounds = {"scale": (0.6, 1.6)}  # noqa: RUF012
+    units = {"scale": "x", "at_two": "MeV/fm^3"}  # noqa: RUF012
+    table = eosinfer.load_eos("SLY")
+
+    def pressure(self, parameters, densities):
+        steep = np.where(parameters > 0.98, np.minimum(densities / 0.3, 1), 1)
+        return parameters * steep * self.table.pressure(densities)
+
+    def derived(self, parameters):
+        return {"at_two": self.pressure(parameters, np.array([2.0]))[:, 0]}
+
+
+class Quarks(eosinfer.Model):
+    bounds, crust = {"surface": (1.0, 3.0)}, None
+
+    def pressure(self, parameters, densities):
+        return 151.5 * parameters / 4 * ((densities / parameters) ** (4 / 3) - 1)
+
+
+@pytest.mark.parametrize("model", [Stiffer([2, 4, 7.4]), Scaled([3.0]), Quarks()], ids=repr)
+def test_a_fit_of_any_model_predicts_and_plots_in_another_process(model, tmp_path):
+    fit = eosinfer.fit(
+        DATA / "mock_stars.csv", model, settings={"sampler": {"optimiser_starts": 2}}
+    )
+    fit.save(tmp_path, plots=False)
+    question = [0.3, 1.0, 1.9], ["radius", "tidal_deformability"]
+    code = (
+        "import eosinfer; fit = eosinfer.load_fit('.'); fit.plot('pressure');"
+        f"fit.predict(*{question}, densities=[0.2, 4]).to_csv('p.csv', index=False);"
+        "fit.log_likelihoods.to_csv('l.csv', index=False)"
+    )
+    run(sys.executable, "-c", code, cwd=tmp_path)
+    expected = model.predict(fit.samples, *question, densities=[0.2, 4])
+    close = np.isclose(pd.read_csv(tmp_path / "p.csv"), expected, 0.004, equal_nan=True)
+    assert close.mean(axis=0).min() > 0.995
+    terms = pd.read_csv(tmp_path / "l.csv")
+    assert (
+        tuple(terms)
+        == fit.observation_names
+        == eosinfer.read_observations(DATA / "mock_stars.csv").names
+    )
+    values = fit.samples[list(model.parameter_names)].to_numpy()
+    rest = (
+        fit.samples.log_posterior - model.log_prior(values, fit.settings.prior) - terms.sum(axis=1)
+    )
+    assert np.ptp(rest) < 0.1
+    if isinstance(model, Scaled):
+        assert fit.summary().set_index("key").unit["at_two.q50"] == "MeV/fm^3"
 
 
 def test_a_newer_or_damaged_file_is_refused(tmp_path, monkeypatch):

@@ -6,7 +6,7 @@ from eosinfer.eos.rows import Rows
 from eosinfer.inference.mixture import Mixture
 from eosinfer.inference.posterior import to_cube
 from eosinfer.models.polytropes import Polytropes
-from eosinfer.observations.base import Candidates
+from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.gaussian import GaussianStars
 from eosinfer.settings.fit import LikelihoodSettings
 from eosinfer.structure.curves import Curves, solve_curves
@@ -26,5 +26,7 @@ with step() as job:
         curves = Curves(np.zeros((0, PIECE_FIELDS)), np.zeros((1, 2), dtype=np.int64), np.zeros(1))
         curves.at_mass(1.4)
         star = GaussianStars.create(1.4, 12.0, 0.1, 0.5)
-        star.log_likelihood(Candidates(no_eos, curves), LikelihoodSettings(kind="profile"))
+        stars = Candidates(no_eos, LikelihoodSettings(kind="profile"))
+        stars._curves = curves
+        star.log_likelihood(stars)
     job.outputs[0].touch()

@@ -20,9 +20,11 @@ if TYPE_CHECKING:
     from eosinfer.models.sound_speed import SoundSpeed
     from eosinfer.models.spectral import Spectral
     from eosinfer.models.transition import Transition
-    from eosinfer.observations.base import Observations
+    from eosinfer.observations.collection import Observations
     from eosinfer.observations.files import read_observations
+    from eosinfer.observations.likelihood import Likelihood
     from eosinfer.observations.mock import mock_observations
+    from eosinfer.observations.population import Population
     from eosinfer.provenance import __version__
     from eosinfer.settings.fit import FitSettings
     from eosinfer.structure.stars import Stars, solve
@@ -35,8 +37,10 @@ _HOMES = {
     "eos.table": ("Eos",),
     "errors": ("ConvergenceError", "InputError"),
     "models.model": ("Model",),
-    "observations.base": ("Observations",),
+    "observations.collection": ("Observations",),
     "observations.files": ("read_observations",),
+    "observations.likelihood": ("Likelihood",),
+    "observations.population": ("Population",),
     "observations.mock": ("mock_observations",),
     "provenance": ("__version__",),
     "settings.fit": ("FitSettings",),

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from eosinfer.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 VERSION_KEY = "format_version"
 COUNT = "count"  # a unit; the mc_error of a count is all that it may change by
 Record = dict[str, Any]

@@ -47,6 +47,7 @@ BARYON_UNITS = {
 
 # The paper's fiducial densities, in ρ_sat.
 PAPER_DENSITIES = (1.4, 2.2, 3.3, 4.9, 7.4)
+PRESSURE_COLUMNS = tuple(f"pressure_{density:g}" for density in PAPER_DENSITIES)
 CANONICAL_MASS = 1.4
 
 # The look-ups of `structure.lookups` that `predict` offers, with their units.

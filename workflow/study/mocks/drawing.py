@@ -9,7 +9,7 @@ from eosinfer.inference.regions import DENSITIES, MASSES, SHARES, curves_of
 from eosinfer.inference.result import FitResult
 from eosinfer.inference.statistics import column_quantiles, mode_with_error
 from eosinfer.models.model import Members, Model
-from eosinfer.observations.base import Observations
+from eosinfer.observations.collection import Observations
 from eosinfer.storage import Record
 from eosinfer.structure.predictions import predict_table
 

@@ -8,14 +8,15 @@ from eosinfer.eos.table import Eos
 from eosinfer.inference.fitting import derived_seed
 from eosinfer.inference.optimiser import maximise
 from eosinfer.inference.posterior import Posterior, to_cube
-from eosinfer.inference.predictions import PRESSURE_COLUMNS, radii_at
+from eosinfer.inference.predictions import radii_at
 from eosinfer.inference.statistics import mode_with_error, quantiles_with_errors
 from eosinfer.inference.tempering import temper
-from eosinfer.observations.base import Observations
+from eosinfer.observations.collection import Observations
 from eosinfer.observations.gaussian import GaussianStars
 from eosinfer.observations.mock import mock_observations
 from eosinfer.storage import Record, Value
 from eosinfer.structure.stars import solve
+from eosinfer.units import PRESSURE_COLUMNS
 from study.mocks.designs import LineData, parse_line_item
 from study.mocks.drawing import radius_intervals, recovery_drawing
 from study.mocks.series import Series, model_for, record_of

@@ -12,13 +12,19 @@ from eosinfer.inference.fitting import Extent, derived_seed, run_fit
 from eosinfer.inference.posterior import Posterior
 from eosinfer.inference.result import FitResult
 from eosinfer.models.model import Model, create_model
-from eosinfer.observations.base import Observations
+from eosinfer.observations.collection import Observations
 from eosinfer.settings.base import Settings
 from eosinfer.settings.fit import FitSettings
 from eosinfer.storage import Record, Value, write_archive
 from study.mocks.designs import Seeds
 
 model_for = functools.cache(create_model)
+
+
+@functools.cache
+def prior_for(settings: FitSettings) -> Posterior:
+    """One for all the fits of a job, since a prior flat in the radius takes a second."""
+    return Posterior(model_for(settings.model), Observations([]), settings)
 
 
 class Series(Settings):
@@ -39,7 +45,7 @@ class Series(Settings):
 
     def fit_item(self, item: str, observations: Observations, extent: Extent) -> FitResult:
         seed = derived_seed(self.seeds.sampler, f"{self.name}/{item}")
-        result = run_fit(Posterior(self.model, observations, self.fit), seed, extent)
+        result = run_fit(prior_for(self.fit).given(observations), seed, extent)
         for warning in result.warnings():
             print(f"warning: {self.name}/{item}: {warning}")
         return result

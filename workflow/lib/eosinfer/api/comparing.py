@@ -6,7 +6,7 @@ import pandas as pd
 
 from eosinfer.api.fits import Fit, PathLike
 from eosinfer.inference.comparison import rank_tables, side_by_side
-from eosinfer.observations.base import Observations
+from eosinfer.observations.collection import Observations
 from eosinfer.observations.files import read_observations
 from eosinfer.settings.fit import preset_settings
 

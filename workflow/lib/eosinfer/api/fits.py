@@ -2,22 +2,29 @@
 
 import functools
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from numpy.typing import ArrayLike
+
+from eosinfer.eos.matter import Matter
 from eosinfer.eos.table import Eos
 from eosinfer.errors import InputError
 from eosinfer.inference.convergence import Convergence
+from eosinfer.inference.migration import draws_of_format_1
 from eosinfer.inference.result import FitResult
 from eosinfer.inference.saving import TABLE_FILES, fit_files, fit_folder, most_likely_eos
 from eosinfer.models.model import Model, create_model
-from eosinfer.observations.base import Observations
+from eosinfer.observations.collection import Observations
 from eosinfer.observations.files import read_observations
+from eosinfer.observations.likelihood import Likelihood
+from eosinfer.observations.population import Population
 from eosinfer.outputs import OutputFolder
 from eosinfer.plots.kinds import PLOT_FILES
 from eosinfer.settings.base import merged
 from eosinfer.settings.fit import FitSettings, preset_settings
+from eosinfer.structure.predictions import ManyEos, predict_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -104,9 +111,37 @@ class Fit:
         """The observations that the model does not fit."""
         return self.result.warnings()
 
-    def predict(self, *arguments: Any, **options: Any) -> "pd.DataFrame":
-        """The model's `predict` for each sample: predict(masses, quantities, densities=…)."""
-        return create_model(self.settings.model).predict(self.samples, *arguments, **options)
+    @property
+    def observation_names(self) -> tuple[str, ...]:
+        return tuple(self.result.observation_names)
+
+    @functools.cached_property
+    def log_likelihoods(self) -> "pd.DataFrame":
+        """ln L of each observation, with a row per draw. It is on the scale of the evidence."""
+        import pandas as pd
+
+        if self.result.log_likelihoods is None:
+            raise InputError("a fit of format 1 did not keep each observation's ln L; fit again")
+        return pd.DataFrame(self.result.log_likelihoods, columns=self.result.observation_names)
+
+    @functools.cached_property
+    def _matter(self) -> ManyEos:
+        stored = self.result.matter
+        return Matter.from_record(stored) if stored else draws_of_format_1(self.result)
+
+    def predict(
+        self,
+        masses: ArrayLike = (1.4,),
+        quantities: Sequence[str] = ("radius",),
+        *,
+        densities: ArrayLike = (),
+        threads: int | None = None,
+    ) -> "pd.DataFrame":
+        """As a model's `predict`, for each draw. It needs only the matter that the fit kept."""
+        import pandas as pd
+
+        names, table = predict_table(self._matter, masses, quantities, densities, threads)
+        return pd.DataFrame(table, columns=names, copy=False)
 
     def summary(self) -> "pd.DataFrame":
         """The rows of summary.csv: key, value, mc_error and unit."""
@@ -144,19 +179,21 @@ class Fit:
 
 
 def fit(
-    observations: "Observations | PathLike | pd.DataFrame",
+    observations: "Observations | Likelihood | PathLike | pd.DataFrame",
     model: Model | str | None = None,
     *,
     preset: str = "default",
     seed: int = 0,
     settings: FitSettings | Mapping[str, Any] | None = None,
     evidence: bool | None = None,
+    population: Population | None = None,
     progress: "Progress | None" = None,
 ) -> Fit:
     """Infer the EoS. `settings` are laid over the preset, as in {"prior": {"regularizer": 4}}.
 
-    `model` is a model or the name of one; by default five polytropes. `progress` is called
-    with the steps done and the steps expected.
+    `model` is a model or the name of one; by default five polytropes. `population` gives the
+    masses a distribution other than flat. `progress` is called with the steps done
+    and the steps expected.
     """
     from eosinfer.inference.fitting import run_fit
     from eosinfer.inference.posterior import Posterior
@@ -177,7 +214,9 @@ def fit(
             raise InputError(f"settings: model.{clash[0]} differs from the model that was passed")
     else:
         model = create_model(resolved.model)
-    result = run_fit(Posterior(model, observations, resolved), seed, progress=progress)
+    if model.crust is None and "pressure_floors" not in changes.get("prior", {}):
+        resolved = resolved.changed({"prior": {"pressure_floors": []}})  # they are for nucleons
+    result = run_fit(Posterior(model, observations, resolved, population), seed, progress=progress)
     return Fit(
         result, [*observations.files, Path(model.settings.crust or "").expanduser().absolute()]
     )

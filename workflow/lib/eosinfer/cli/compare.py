@@ -13,7 +13,7 @@ from eosinfer.outputs import OutputFolder
 from eosinfer.storage import Record, table_text
 
 if TYPE_CHECKING:
-    from eosinfer.observations.base import Observations
+    from eosinfer.observations.collection import Observations
 
 Files = dict[str, bytes | str]
 

@@ -23,16 +23,18 @@ class Matter:
     crust_ends: Floats
 
     @classmethod
-    def of(cls, batches: Sequence[Rows]) -> Self:
-        """From batches that have one crust."""
-        cores, counts = [], [np.zeros(1, dtype=np.int64)]
-        for rows in batches:
-            kept = np.arange(rows.values.shape[1]) < rows.counts[:, None]
-            kept &= rows.values[..., DENSITY] > rows.crust_ends[:, None]
-            cores.append(rows.values[kept].astype(np.float32))
-            counts.append(kept.sum(axis=1))
-        ends = np.concatenate([rows.crust_ends for rows in batches])
-        return cls(np.vstack(cores), np.concatenate(counts).cumsum(), rows.crust, ends)
+    def of(cls, rows: Rows) -> Self:
+        kept = np.arange(rows.values.shape[1]) < rows.counts[:, None]
+        kept &= rows.values[..., DENSITY] > rows.crust_ends[:, None]
+        offsets = np.append(0, kept.sum(axis=1).cumsum())
+        return cls(rows.values[kept].astype(np.float32), offsets, rows.crust, rows.crust_ends)
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """Of parts that have one crust."""
+        offsets = np.concatenate([[0], *(np.diff(part.offsets) for part in parts)]).cumsum()
+        ends = np.concatenate([part.crust_ends for part in parts])
+        return cls(np.vstack([part.cores for part in parts]), offsets, parts[0].crust, ends)
 
     def __len__(self) -> int:
         return len(self.crust_ends)

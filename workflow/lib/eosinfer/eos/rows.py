@@ -112,6 +112,11 @@ def _power_law(rows: Floats, count: int, known: int, value: float, column: int) 
     if value >= rows[above, known] or rows[above, known] == rows[below, known]:
         return rows[above, column]
     share = math.log(value / rows[below, known]) / math.log(rows[above, known] / rows[below, known])
+    if known == ENTHALPY:  # along a polytrope, e^h is linear in P/ρ
+        low, high = rows[below], rows[above]
+        growth = high[PRESSURE] * low[DENSITY] / (low[PRESSURE] * high[DENSITY]) - 1 + 1e-300
+        share = math.expm1(value - low[ENTHALPY]) / math.expm1(high[ENTHALPY] - low[ENTHALPY])
+        share = math.log1p(share * growth) / math.log1p(growth)
     return rows[below, column] * (rows[above, column] / rows[below, column]) ** share
 
 

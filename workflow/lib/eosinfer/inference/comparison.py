@@ -3,16 +3,16 @@
 import math
 from collections.abc import Mapping
 
-import numpy as np
-
 from eosinfer.eos.catalogue import load_eos
 from eosinfer.eos.names import catalogue_names
-from eosinfer.inference.predictions import PRESSURE_COLUMNS
+from eosinfer.errors import InputError
 from eosinfer.inference.result import FitResult
-from eosinfer.observations.base import Candidates, Observations
+from eosinfer.observations.candidates import Candidates
+from eosinfer.observations.collection import Observations
 from eosinfer.settings.fit import LikelihoodSettings
 from eosinfer.storage import Record
-from eosinfer.structure.curves import FINE_RESOLUTION, solve_curves
+from eosinfer.structure.curves import FINE_RESOLUTION
+from eosinfer.units import PRESSURE_COLUMNS
 
 COMMON_COLUMNS = ("radius_1.4", "tidal_deformability_1.4", "max_mass", *PRESSURE_COLUMNS)
 
@@ -49,13 +49,16 @@ def side_by_side(fits: Mapping[str, FitResult]) -> list[Record]:
 
 def rank_tables(observations: Observations, settings: LikelihoodSettings) -> list[Record]:
     """Each table's ln likelihood, the best first. It is on the scale of a fit's ln Z."""
-    rows, peaks = [], sum(part.log_peak() for part in observations)
+    for part in (part for part in observations if part.parameters):
+        raise InputError(f"{part.names[0]} has parameters of its own, which a ranking cannot fit")
+    rows: list[Record] = []
+    peaks = observations.log_peaks().sum()
     for name in catalogue_names():
-        table = load_eos(name).rows(FINE_RESOLUTION)
-        curves = solve_curves(table, tides=True, lightest=0.0, resolution=FINE_RESOLUTION)
-        with np.errstate(invalid="ignore", divide="ignore"):
-            total = observations.log_likelihoods(Candidates(table, curves), settings).sum() + peaks
-        stars = {"radius_1.4": curves.at_mass(1.4)[0, 0], "max_mass": curves.max_mass[0]}
+        solved = Candidates(
+            load_eos(name).rows(FINE_RESOLUTION), settings, tides=True, lightest=0.0
+        )
+        total = observations.log_likelihoods(solved).sum() + peaks
+        stars = {"radius_1.4": float(solved.radius(1.4)[0]), "max_mass": float(solved.max_mass[0])}
         rows.append({"eos": name, "log_likelihood": float(total), **stars})
     rows.sort(key=lambda row: -row["log_likelihood"])
     best = rows[0]["log_likelihood"]

@@ -7,14 +7,16 @@ from typing import Literal
 import numpy as np
 
 from eosinfer.arrays import Floats
+from eosinfer.eos.matter import Matter
 from eosinfer.errors import InputError
 from eosinfer.inference import regions
 from eosinfer.inference.importance import PriorSampler, log_evidence
 from eosinfer.inference.optimiser import maximise
 from eosinfer.inference.posterior import Posterior, to_cube
-from eosinfer.inference.predictions import describe
+from eosinfer.inference.predictions import Columns, columns_of, describe, joined
 from eosinfer.inference.result import FitResult
 from eosinfer.inference.sampler import Progress, sample
+from eosinfer.observations.likelihood import Measurement
 from eosinfer.settings.fit import LikelihoodSettings
 from eosinfer.storage import Record
 from eosinfer.structure.curves import BATCH_SIZE
@@ -30,39 +32,54 @@ def derived_seed(seed: int, identity: str) -> int:
     return int.from_bytes(hashlib.sha256(f"{seed}/{identity}".encode()).digest()[:7])
 
 
-def closest_misses(posterior: Posterior, parameters: Floats) -> Floats:
-    """For each observation, the least distance in σ at which one of these EoS passes it."""
-    profile, best = LikelihoodSettings(kind="profile"), []
-    for start in range(0, len(parameters), BATCH_SIZE):
-        batch = posterior.candidates(parameters[start : start + BATCH_SIZE])
-        with np.errstate(invalid="ignore", divide="ignore"):
-            best.append(np.fmax.reduce(posterior.observations.log_likelihoods(batch, profile)))
-    return np.asarray(np.sqrt(np.maximum(-2 * np.fmax.reduce(best), 0)))
+def _best_values(posterior: Posterior, values: Floats) -> Floats:
+    """For each observation, the greatest ln(L/L_peak) along the curves of these draws."""
+    batches = posterior.batches(values, LikelihoodSettings(kind="profile"))
+    terms = (posterior.observations.log_likelihoods(stars) for stars in batches)
+    return np.asarray(np.fmax.reduce([np.fmax.reduce(each) for each in terms]))
+
+
+def _misfits(posterior: Posterior, values: Floats, prior: Floats) -> Record:
+    """How many σ from each observation the closest EoS pass."""
+    observations, together = posterior.observations, _best_values(posterior, values)
+    alone = np.maximum(together, _best_values(posterior, prior))
+    # The peak of a user's function is known only as the best that any EoS reaches.
+    known = [isinstance(part, Measurement) for part in observations for _ in part.names]
+    alone, together = np.sqrt(2 * np.maximum(np.where(known, 0, alone) - [alone, together], 0))
+    return {"names": list(observations.names), "alone": alone, "together": together}
+
+
+def _surveyed(posterior: Posterior, values: Floats) -> tuple[Columns, Record]:
+    """The columns of these draws; and their matter, with each observation's ln L."""
+    observations, columns, parts = posterior.observations, [], []
+    terms, peaks = np.empty((len(values), len(observations)), np.float32), observations.log_peaks()
+    for index, stars in enumerate(posterior.batches(values, tides=True)):
+        columns.append(columns_of(stars))
+        parts.append(Matter.of(stars.rows))
+        terms[index * BATCH_SIZE :][:BATCH_SIZE] = observations.log_likelihoods(stars) + peaks
+    return joined(columns), {"matter": Matter.joined(parts).record(), "log_likelihoods": terms}
 
 
 def _with_context(
     result: FitResult, posterior: Posterior, random: np.random.Generator
 ) -> FitResult:
-    model, parameters = posterior.model, result.parameters
+    model, space, values = posterior.model, posterior.space, result.parameters
     prior = PriorSampler(posterior, random).draw(_PRIOR_DRAWS, random)
-    some = random.permutation(parameters)[:_MISFIT_DRAWS]
-    together, batch = closest_misses(posterior, some), posterior.candidates(some[:BATCH_SIZE])
-    cautions = [caution for part in posterior.observations for caution in part.cautions(batch)]
-    alone = np.minimum(together, closest_misses(posterior, prior))
-    best = model.eos([result.starts[name][0] for name in result.parameter_names])
+    some = random.permutation(values)[:_MISFIT_DRAWS]
+    stars = posterior.candidates(some[:BATCH_SIZE])
+    best = model.eos([result.starts[name][0] for name in model.parameter_names])
     drawing: Record = {
-        "posterior": regions.bands(model, parameters),
-        "prior": regions.bands(model, prior),
+        "posterior": regions.bands(model, space.of_model(values)),
+        "prior": regions.bands(model, space.of_model(prior)),
         "most_likely": regions.curves_of(best),
         "data": [sketch for part in posterior.observations for sketch in part.sketches()],
         "label": posterior.observations.label,
     }
-    misfits = {"names": list(posterior.observations.names), "alone": alone, "together": together}
     return replace(
         result,
-        prior_samples=describe(model, prior),
-        misfits=misfits,
-        cautions=cautions,
+        prior_samples=describe(posterior, prior),
+        misfits=_misfits(posterior, some, prior),
+        cautions=[caution for part in posterior.observations for caution in part.cautions(stars)],
         drawing=drawing,
     )
 
@@ -74,22 +91,29 @@ def run_fit(
         raise InputError(f"seed: must be a whole number from 0 up (got {seed!r})")
     # Each stage has its own stream, so that asking for the evidence changes nothing else.
     sampling, polishing, weighing, context = np.random.default_rng(seed).spawn(4)
-    model, chain = posterior.model, sample(posterior, sampling, progress)
+    model, space = posterior.model, posterior.space
+    chain = sample(posterior, sampling, progress)
     points, log_densities = chain.thinned()
-    parameters, jacobian = model.from_unit(to_cube(points))
+    values, jacobian = space.from_unit(to_cube(points))
+    everything = extent == "everything"
+    columns, kept = (
+        _surveyed(posterior, values) if everything else (describe(posterior, values), {})
+    )
     log_posterior = log_densities + 0.5 * np.square(points).sum(axis=1) - jacobian
     result = FitResult(
         posterior.settings.changed({"model": model.settings.plain()}),
         int(seed),
-        list(model.parameter_names),
-        describe(model, parameters) | {"log_posterior": log_posterior},
+        list(space.names),
+        columns | {"log_posterior": log_posterior},
         chain.convergence,
-        posterior.observations.digest(),
+        posterior.data.digest(),
+        units=dict(model.units),
+        **kept,
     )
     if posterior.settings.evidence:
         result = replace(result, evidence=list(log_evidence(posterior, chain.mixture, weighing)))
     if extent != "samples":
         ends, heights = maximise(posterior, to_cube(points), log_posterior, polishing)
-        starts = describe(model, model.from_unit(ends)[0]) | {"log_posterior": heights}
+        starts = describe(posterior, space.from_unit(ends)[0]) | {"log_posterior": heights}
         result = replace(result, starts=starts)
-    return _with_context(result, posterior, context) if extent == "everything" else result
+    return _with_context(result, posterior, context) if everything else result

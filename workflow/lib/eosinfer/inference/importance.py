@@ -63,7 +63,7 @@ class PriorSampler:
 
     def draw(self, count: int, random: np.random.Generator) -> Floats:
         pool = weigh(self.prior, self.mixture, max(3 * count, 1000), random)
-        return self.prior.model.from_unit(to_cube(pool.resampled(count, random)))[0]
+        return self.prior.space.from_unit(to_cube(pool.resampled(count, random)))[0]
 
 
 def log_evidence(
@@ -73,6 +73,6 @@ def log_evidence(
     joint = weigh(posterior, mixture, _EVIDENCE_SAMPLES, random)
     sampler = PriorSampler(posterior, random)
     prior = weigh(sampler.prior, sampler.mixture, _EVIDENCE_SAMPLES, random)
-    peaks = sum(part.log_peak() for part in posterior.observations)
+    peaks = float(posterior.data.log_peaks().sum())
     value = joint.log_integral - prior.log_integral + peaks
     return value, math.hypot(joint.log_integral_error, prior.log_integral_error)

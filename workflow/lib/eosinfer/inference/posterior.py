@@ -1,17 +1,22 @@
-"""Prior times likelihood (eqs. 7–14), for a batch of points of the model's unit cube."""
+"""Prior times likelihood (eqs. 7–14), for a batch of points of the unit cube."""
 
-import functools
-from dataclasses import dataclass, replace
+import copy
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from eosinfer.arrays import Floats, Ints
+from eosinfer.errors import InputError
 from eosinfer.inference.radius_prior import flat_radius_weight
+from eosinfer.inference.space import Space
 from eosinfer.models.model import Model
-from eosinfer.observations.base import Candidates, Observations
+from eosinfer.observations.candidates import Candidates, lightest_mass
+from eosinfer.observations.collection import Observations
 from eosinfer.observations.mass import normal_cdf
-from eosinfer.settings.fit import FitSettings
-from eosinfer.structure.curves import BATCH_SIZE, LIGHTEST_MASS, resolution_for, solve_curves
+from eosinfer.observations.population import Population
+from eosinfer.settings.fit import FitSettings, LikelihoodSettings
+from eosinfer.structure.curves import BATCH_SIZE, resolution_for
 from eosinfer.units import CANONICAL_MASS
 
 
@@ -42,54 +47,78 @@ def to_cube(scores: Floats) -> Floats:
     return points
 
 
-@dataclass(frozen=True, eq=False)
 class Posterior:
-    model: Model
-    observations: Observations
-    settings: FitSettings
+    def __init__(
+        self,
+        model: Model,
+        observations: Observations,
+        settings: FitSettings,
+        population: Population | None = None,
+    ) -> None:
+        if population and settings.likelihood.kind == "profile":
+            raise InputError("a population needs the marginal likelihood, not the profile")
+        self.model, self.settings, self.population = model, settings, population or Population()
+        self._floors = np.array([*settings.prior.pressure_floors, (0.999 * model.causal_up_to, 0)])
+        self._radius_weight: tuple[Floats, Floats] | None = None
+        self._take(Observations([]))
+        if settings.prior.shape == "flat-radius":
+            self._radius_weight = self._flat_radius()
+        self._take(observations)
+
+    def _take(self, observations: Observations) -> None:
+        self.observations, self.space = (
+            observations,
+            Space(self.model, self.population, observations),
+        )
+        self.data, self._theory = (observations.with_role(role) for role in ("data", "prior"))
+        self._tides = False  # until a likelihood has asked for them
+
+    def given(self, observations: Observations) -> "Posterior":
+        """For other observations, without working out the prior again."""
+        other = copy.copy(self)
+        other._take(observations)
+        return other
+
+    def without_data(self) -> "Posterior":
+        """The prior, in the same space."""
+        prior = copy.copy(self)
+        prior.data, prior._tides = Observations([]), False
+        return prior
 
     @property
     def dimensions(self) -> int:
-        return len(self.model.parameter_names)
+        return len(self.space.names)
 
-    def without_data(self) -> "Posterior":
-        return replace(self, observations=Observations([]))
+    def candidates(
+        self, values: Floats, settings: LikelihoodSettings | None = None, tides: bool = False
+    ) -> Candidates:
+        """An EoS under a pressure floor, or that ends too soon, gets no rows and no stars."""
+        settings = settings or self.settings.likelihood
+        rows = self.model.rows(self.space.of_model(values), resolution_for(lightest_mass(settings)))
+        rows.counts[~(rows.at_density(self._floors[:, 0]) >= self._floors[:, 1]).all(axis=1)] = 0
+        named = self.space.by_name(values)
+        return Candidates(rows, settings, named, self.population, tides or self._tides)
 
-    @functools.cached_property
-    def _floors(self) -> Floats:
-        reach = (0.999 * self.model.causal_up_to, 0.0)
-        return np.array([*self.settings.prior.pressure_floors, reach]).T
-
-    @functools.cached_property
-    def _lightest(self) -> float:
-        return min(self.settings.likelihood.mass_range[0], LIGHTEST_MASS)
-
-    def candidates(self, parameters: Floats) -> Candidates:
-        """Rows and stars. An EoS under a pressure floor, or that ends too soon, gets neither."""
-        resolution = resolution_for(self._lightest)
-        rows = self.model.rows(parameters, resolution)
-        densities, floors = self._floors
-        rows.counts[~(rows.at_density(densities) >= floors).all(axis=1)] = 0
-        tides, lightest = self.observations.needs_tides, self._lightest
-        curves = solve_curves(rows, tides=tides, lightest=lightest, resolution=resolution)
-        return Candidates(rows, curves)
+    def batches(
+        self, values: Floats, settings: LikelihoodSettings | None = None, tides: bool = False
+    ) -> Iterator[Candidates]:
+        for start in range(0, len(values), BATCH_SIZE):
+            yield self.candidates(values[start : start + BATCH_SIZE], settings, tides)
 
     def evaluate(self, points: Floats) -> Evaluation:
-        parameters, jacobian = self.model.from_unit(points)
-        prior = np.array(self.model.log_prior(parameters, self.settings.prior), dtype=float)
-        likelihood = np.full(len(points), -np.inf)
-        allowed: Ints = np.flatnonzero(prior > -np.inf)
-        for start in range(0, len(allowed), BATCH_SIZE):
-            chosen = allowed[start : start + BATCH_SIZE]
-            batch = self.candidates(parameters[chosen])
-            heavy_enough = batch.curves.max_mass >= self.settings.prior.min_max_mass
-            prior[chosen[~heavy_enough]] = -np.inf
-            if self.settings.prior.shape == "flat-radius":
-                prior[chosen] += self._flat_radius(batch.curves.at_mass(CANONICAL_MASS)[:, 0])
-            with np.errstate(invalid="ignore", divide="ignore"):  # in rows that were ruled out
-                terms = self.observations.log_likelihoods(batch, self.settings.likelihood)
-            likelihood[chosen] = np.where(heavy_enough, terms.sum(axis=1), -np.inf)
-        return Evaluation(parameters, jacobian, prior, likelihood)
+        values, jacobian = self.space.from_unit(points)
+        own = self.space.log_prior(values, self.settings.prior)
+        prior, likelihood = np.full((2, len(points)), -np.inf)
+        allowed: Ints = np.flatnonzero(own > -np.inf)
+        for index, stars in enumerate(self.batches(values[allowed])):
+            kept = np.flatnonzero(stars.curves().max_mass >= self.settings.prior.min_max_mass)
+            if len(kept):
+                chosen = allowed[index * BATCH_SIZE + kept]
+                stars = stars.take(kept) if len(kept) < len(stars) else stars
+                prior[chosen] = own[chosen] + self._log_prior_of(stars)
+                likelihood[chosen] = self.data.log_likelihoods(stars).sum(axis=1)
+                self._tides = stars.tides
+        return Evaluation(values, jacobian, prior, likelihood)
 
     def log_ratio(self, scores: Floats) -> Floats:
         """ln of the posterior density over the standard normal one, at these scores."""
@@ -99,19 +128,20 @@ class Posterior:
         """ln of the posterior density in the scores, less the normal's constant."""
         return self.log_ratio(scores) - 0.5 * np.einsum("ij,ij->i", scores, scores)
 
-    def _flat_radius(self, radii: Floats) -> Floats:
-        low, high = self.settings.prior.flat_radius_range
+    def _log_prior_of(self, stars: Candidates) -> Floats:
+        total: Floats = self._theory.log_likelihoods(stars).sum(axis=1)
+        if self._radius_weight is None:
+            return total
+        radii, (low, high) = stars.radius(CANONICAL_MASS), self.settings.prior.flat_radius_range
         inside = (radii >= low) & (radii <= high)
-        return np.where(inside, np.interp(radii, *self._radius_weight), -np.inf)
+        return np.where(inside, total + np.interp(radii, *self._radius_weight), -np.inf)
 
-    @functools.cached_property
-    def _radius_weight(self) -> tuple[Floats, Floats]:
+    def _flat_radius(self) -> tuple[Floats, Floats]:
         plain = self.settings.changed({"prior": {"shape": "log-uniform"}})
         prior = Posterior(self.model, Observations([]), plain)
 
-        def draw(points: Floats) -> tuple[Floats, Floats]:
-            drawn = prior.evaluate(points)
-            radii = prior.candidates(drawn.parameters).curves.at_mass(CANONICAL_MASS)[:, 0]
-            return radii, drawn.in_cube
+        def draw(random: np.random.Generator, count: int) -> tuple[Floats, Floats]:
+            drawn = prior.evaluate(random.random((count, prior.dimensions)))
+            return prior.candidates(drawn.parameters).radius(CANONICAL_MASS), drawn.in_cube
 
-        return flat_radius_weight(draw, self.model, self.settings.prior)
+        return flat_radius_weight(draw, self.settings.prior.flat_radius_range, self.model.name)

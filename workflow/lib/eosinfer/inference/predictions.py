@@ -1,21 +1,34 @@
 """What every fit reports of its draws, whatever its model."""
 
+from collections.abc import Iterable
+
+import numpy as np
 from numpy.typing import ArrayLike
 
 from eosinfer.arrays import Floats
+from eosinfer.inference.posterior import Posterior
 from eosinfer.models.model import Members, Model
+from eosinfer.observations.candidates import Candidates
 from eosinfer.structure.predictions import predict_table
-from eosinfer.units import CANONICAL_MASS, PAPER_DENSITIES
+from eosinfer.units import CANONICAL_MASS, PAPER_DENSITIES, PRESSURE_COLUMNS
 
-PRESSURE_COLUMNS = tuple(f"pressure_{density:g}" for density in PAPER_DENSITIES)
 Columns = dict[str, Floats]
 
 
-def describe(model: Model, parameters: Floats) -> Columns:
-    members, quantities = Members(model, parameters), ("radius", "tidal_deformability")
-    names, table = predict_table(members, CANONICAL_MASS, quantities, PAPER_DENSITIES)
-    own = dict(zip(model.parameter_names, parameters.T, strict=True))
-    return own | dict(zip(names, table.T, strict=True))
+def columns_of(stars: Candidates) -> Columns:
+    found = stars.parameters | {"max_mass": stars.max_mass}
+    for name in ("radius", "tidal_deformability"):
+        found[f"{name}_{CANONICAL_MASS}"] = getattr(stars, name)(CANONICAL_MASS)
+    return found | dict(zip(PRESSURE_COLUMNS, stars.pressure(PAPER_DENSITIES).T, strict=True))
+
+
+def joined(parts: Iterable[Columns]) -> Columns:
+    parts = list(parts)
+    return {name: np.asarray(np.concatenate([x[name] for x in parts])) for name in parts[0]}
+
+
+def describe(posterior: Posterior, values: Floats) -> Columns:
+    return joined(map(columns_of, posterior.batches(values, tides=True)))
 
 
 def radii_at(model: Model, parameters: Floats, masses: ArrayLike) -> Floats:

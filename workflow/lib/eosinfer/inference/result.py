@@ -43,6 +43,19 @@ class FitResult:
     drawing: Record = field(default_factory=dict)
     """The bands, the most likely EoS and the data, as the plots take them."""
     versions: dict[str, str] = field(default_factory=versions)
+    units: dict[str, str] = field(default_factory=dict)
+    """Those that the model states."""
+    matter: Record | None = None
+    """Of each sample, as `Matter` records it. Format 1 had none."""
+    log_likelihoods: Any = None
+    """[sample, observation], in single precision. Format 1 had none."""
+
+    @property
+    def observation_names(self) -> list[str]:
+        return list(self.misfits.get("names", ()))
+
+    def unit_of(self, column: str) -> str:
+        return self.units.get(column) or unit_of(column)
 
     @property
     def parameters(self) -> Floats:
@@ -78,9 +91,11 @@ class FitResult:
             for name in (name for name in columns if name != "log_posterior"):
                 found = quantiles_with_errors(columns[name], np.array(PERCENTS) / 100, effective)
                 for percent, value, error in zip(PERCENTS, *found, strict=True):
-                    rows.append(Value(f"{name}.{prefix}q{percent:02}", value, error, unit_of(name)))
+                    rows.append(
+                        Value(f"{name}.{prefix}q{percent:02}", value, error, self.unit_of(name))
+                    )
         for name in self.starts:
-            rows.append(Value(f"{name}.most_likely", *self.most_likely(name), unit_of(name)))
+            rows.append(Value(f"{name}.most_likely", *self.most_likely(name), self.unit_of(name)))
         if self.evidence:
             rows.append(Value("log_evidence", self.evidence[0], self.evidence[1]))
         return rows

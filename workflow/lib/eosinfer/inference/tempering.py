@@ -15,16 +15,27 @@ _MOST_DRAWS = 1_000_000
 _MOST_STAGES = 300
 
 
+def _why_no_prior(posterior: Posterior, values: Floats) -> str:
+    model, prior = posterior.model, posterior.settings.prior
+    rows = model.rows(posterior.space.of_model(values))
+    if np.isfinite(rows.at_density(0.999 * model.causal_up_to)).mean() < 0.01:
+        return (
+            f"almost no EoS of {model.name} rises and stays causal up to {model.causal_up_to:g} "
+            "ρ_sat; set the model's `densities` to end sooner"
+        )
+    cuts = f"pressure_floors {list(prior.pressure_floors)}, min_max_mass {prior.min_max_mass}"
+    return (
+        f"the prior allows almost no EoS; check its {cuts} and any likelihood with the role prior"
+    )
+
+
 def _why_nothing_fits(posterior: Posterior, random: np.random.Generator) -> str:
     drawn = posterior.without_data().evaluate(random.random((20_000, posterior.dimensions)))
     allowed = drawn.parameters[np.isfinite(drawn.prior)][:2000]
     if len(allowed) < 5:
-        return "the prior allows almost no EoS; check pressure_floors and min_max_mass"
-    observations = posterior.observations
-    with np.errstate(invalid="ignore", divide="ignore"):
-        terms = observations.log_likelihoods(
-            posterior.candidates(allowed), posterior.settings.likelihood
-        )
+        return _why_no_prior(posterior, drawn.parameters[:2000])
+    observations = posterior.data
+    terms = np.vstack([observations.log_likelihoods(stars) for stars in posterior.batches(allowed)])
     hopeless = [
         n
         for n, column in zip(observations.names, terms.T, strict=True)

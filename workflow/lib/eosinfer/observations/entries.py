@@ -8,8 +8,8 @@ from typing import Any
 
 from pydantic import ConfigDict, field_validator, model_validator
 
-from eosinfer.observations.base import Observation
 from eosinfer.observations.columns import Columns, Vocabulary
+from eosinfer.observations.likelihood import Likelihood
 from eosinfer.reading.formats import MAX_BYTES, is_path, open_table
 from eosinfer.reading.notation import printed
 from eosinfer.reading.table import Table
@@ -23,6 +23,7 @@ class Sources:
     folder: Path
     paths: list[Path] = field(default_factory=list)
     readings: list[str] = field(default_factory=list)
+    modules: dict[Path, Any] = field(default_factory=dict)
 
     def locate(self, file: Any) -> Any:
         """A path from the folder; a table in memory as it is."""
@@ -53,7 +54,7 @@ class Entry(Settings):
                     }
         return values
 
-    def build(self, sources: Sources) -> Observation:
+    def build(self, sources: Sources) -> Likelihood:
         raise NotImplementedError
 
 
@@ -74,11 +75,11 @@ class FileEntry(Entry):
     def open(self, sources: Sources, vocabulary: Vocabulary, limit: int = MAX_BYTES) -> Table:
         return open_table(sources.locate(self.file), vocabulary.aliases, limit, self.dataset)
 
-    def read(self, sources: Sources) -> tuple[Observation, Columns | str]:
+    def read(self, sources: Sources) -> tuple[Likelihood, Columns | str]:
         """The observation, with the columns that it came from or a line that says what was read."""
         raise NotImplementedError
 
-    def build(self, sources: Sources) -> Observation:
+    def build(self, sources: Sources) -> Likelihood:
         observation, origin = self.read(sources)
         sources.readings.append(origin if isinstance(origin, str) else origin.account())
         return observation

@@ -1,15 +1,19 @@
 """`read_observations`: a plain table, a release of samples, or a list of entries of any kind."""
 
+import functools
+import operator
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from eosinfer.errors import InputError
-from eosinfer.observations.base import MAX_OBSERVATIONS, Observation, Observations, refuse_repeats
+from eosinfer.observations.collection import MAX_OBSERVATIONS, Observations, refuse_repeats
 from eosinfer.observations.columns import Listed
-from eosinfer.observations.entries import Entry, Sources, release_columns
+from eosinfer.observations.entries import Entry, FileEntry, Sources, release_columns
+from eosinfer.observations.function import FunctionEntry
 from eosinfer.observations.gaussian import GaussianStars
 from eosinfer.observations.grid import GridEntry
+from eosinfer.observations.likelihood import Likelihood
 from eosinfer.observations.mass import MassEntry
 from eosinfer.observations.merger_samples import MERGER, MergerEntry
 from eosinfer.observations.pqcd import PqcdEntry
@@ -34,7 +38,9 @@ KINDS: dict[str, type[Entry]] = {
     "pressure": PressureEntry,
     "pressure_band": BandEntry,
     "pqcd": PqcdEntry,
+    "python": FunctionEntry,
 }
+_TELLING = (("radius", "gaussian"), ("function", "python"))  # a key that implies the type
 MAX_FILES, MAX_TABULATED_BYTES = 300, 1024 * MEGABYTE
 
 
@@ -46,7 +52,7 @@ def _parse(entry: Any, place: str, number: int) -> tuple[str, Entry]:
     if not isinstance(entry, dict):
         raise InputError(f"{place}: must have keys, as in {{name: J1614, type: mass, …}}")
     entry = _lower_keys(entry)
-    kind = str(entry.get("type", "gaussian" if "radius" in entry else ""))
+    kind = str(entry.get("type", next((k for key, k in _TELLING if key in entry), "")))
     kind = kind.strip().lower().replace("-", "_")
     if not isinstance(name := entry.get("name", f"{kind} {number}"), str | int | float):
         raise InputError(f"{place}: name must be text")
@@ -60,9 +66,9 @@ def _from_entries(entries: Any, source: str, sources: Sources, label: str = "") 
     if not isinstance(entries, list | tuple) or not 0 < len(entries) <= MAX_OBSERVATIONS:
         raise InputError(f"{source}: needs a list under `observations`, of 1 to {MAX_OBSERVATIONS}")
     parsed = [_parse(each, f"{source}, entry {n}", n) for n, each in enumerate(entries, start=1)]
-    if sum(hasattr(entry, "file") for _, entry in parsed) > MAX_FILES:
+    if sum(isinstance(entry, FileEntry) for _, entry in parsed) > MAX_FILES:
         raise InputError(f"{source}: names more files than the limit of {MAX_FILES}")
-    parts: list[Observation] = []
+    parts: list[Likelihood] = []
     count = size = 0
     for place, entry in parsed:
         try:
@@ -118,6 +124,7 @@ def _are_entries(rows: Sequence[Any]) -> bool:
     entries = (_lower_keys(row) if isinstance(row, dict) else {"type": "table"} for row in rows)
     return not rows or any(
         str(entry.get("type")).lower() in KINDS
+        or "function" in entry
         or ("type" in entry and not entry.keys() & {"radius", "r"})
         or any(isinstance(value, list | tuple) for value in entry.values())
         for entry in entries
@@ -132,6 +139,12 @@ def read_observations(path: Any, *, columns: Listed = None) -> Observations:
     """
     if isinstance(path, Observations):
         return path
+    given = [path] if isinstance(path, Likelihood) else path
+    if isinstance(given, list | tuple) and any(
+        isinstance(x, Likelihood | Observations) for x in given
+    ):
+        sets = (Observations([x]) if isinstance(x, Likelihood) else x for x in given)
+        return functools.reduce(operator.add, map(read_observations, sets))
     if isinstance(path, list | tuple) and _are_entries(path):
         return _from_entries(path, "the list", Sources(Path()))
     sources = Sources(Path())

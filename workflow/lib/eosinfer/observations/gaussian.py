@@ -11,26 +11,17 @@ from numpy.typing import ArrayLike
 
 from eosinfer.arrays import Floats, Ints
 from eosinfer.observations import gaussian_kernels as kernels
-from eosinfer.observations.base import Candidates, Observation, mass_window
-from eosinfer.settings.fit import LikelihoodSettings
-from eosinfer.structure.quadrature import nodes_along
+from eosinfer.observations.candidates import Candidates
+from eosinfer.observations.likelihood import Measurement
+from eosinfer.structure.pieces import QUANTITIES
+from eosinfer.structure.quadrature import node_room
 from eosinfer.structure.tov import LANES
 
 _REACH = 8.0  # σ of mass that are integrated on either side
 
 
-@dataclass(frozen=True)
-class _Group:
-    """Stars of like precision and mass, which share their nodes."""
-
-    members: Ints
-    table: Floats
-    window: tuple[float, float]
-    steps: tuple[float, float]
-
-
-@dataclass(frozen=True, eq=False)
-class GaussianStars(Observation):
+@dataclass(frozen=True, eq=False, repr=False)
+class GaussianStars(Measurement):
     """Masses and radii. Errors are [star, (below, above)]."""
 
     masses: Floats
@@ -75,73 +66,61 @@ class GaussianStars(Observation):
     def _columns(self) -> tuple[Floats, ...]:
         return self.masses, self.values, self.mass_errors, self.value_errors, self.correlations
 
-    def _padded_table(self, members: Ints) -> Floats:
-        residual = 1 / np.sqrt(1 - self.correlations**2)
-        scales = [
-            *(1 / self.mass_errors.T),
-            *(1 / self.value_errors.T),
-            self.correlations,
-            residual,
-        ]
-        padded = np.resize(members, math.ceil(len(members) / LANES) * LANES)
-        return np.ascontiguousarray(np.array([self.masses, self.values, *scales])[:, padded])
-
     @functools.cached_property
     def _table(self) -> Floats:
-        return self._padded_table(np.arange(len(self.masses)))
+        """As `gaussian_kernels` lays it out, padded to whole vectors."""
+        residual = 1 / np.sqrt(1 - self.correlations**2)
+        scales = [*(1 / self.mass_errors.T), *(1 / self.value_errors.T)]
+        table = np.array([self.masses, self.values, *scales, self.correlations, residual])
+        padded = np.arange(math.ceil(len(self.masses) / LANES) * LANES) % len(self.masses)
+        return np.ascontiguousarray(table[:, padded])
 
     @functools.cached_property
-    def _groups(self) -> list[_Group]:
-        # A panel spans one conditional σ; a sixth where unequal errors put a step in the density.
-        unequal = (np.ptp(self.mass_errors, axis=1) > 0) | (np.ptp(self.value_errors, axis=1) > 0)
-        share = np.sqrt(1 - self.correlations**2) / np.where(unequal, 6, 1)
-        steps = share[:, None] * np.column_stack(
-            [self.mass_errors.min(1), self.value_errors.min(1)]
-        )
+    def _groups(self) -> tuple[Ints, Ints, Floats]:
+        """Stars of like precision and mass share their nodes.
+
+        Returns the stars in order of their groups, where each group starts, and its `Bounds`.
+        """
+        # A panel spans one conditional σ.
+        errors = np.array([self.mass_errors, self.value_errors]).min(axis=2)
+        steps = np.sqrt(1 - self.correlations**2) * errors
+        octaves = np.floor(np.log2(steps[0])), np.floor(np.log2(steps[1]) / 2)
+        place = np.floor(self.masses / (16 * 2 ** octaves[0]))
+        labels = np.unique([*octaves, place], axis=1, return_inverse=True)[1].ravel()
+        order = np.argsort(labels, kind="stable")
+        starts = np.searchsorted(labels[order], np.arange(labels.max() + 2))
         lows = self.masses - _REACH * self.mass_errors[:, 0]
         highs = self.masses + _REACH * self.mass_errors[:, 1]
-        octave = np.floor(np.log2(self.mass_errors.max(1)))
-        place = np.floor(self.masses / (64 * 2**octave))
-        keys = np.column_stack([octave, place, np.floor(np.log2(steps) / 2)])
-        labels = np.unique(keys, axis=0, return_inverse=True)[1].ravel()
-        groups = []
-        for label in range(labels.max() + 1):
-            members = np.flatnonzero(labels == label)
-            window = lows[members].min(), highs[members].max()
-            mass_step, value_step = steps[members].min(axis=0)
-            groups.append(
-                _Group(members, self._padded_table(members), window, (mass_step, value_step))
-            )
-        return groups
+        least = np.minimum.reduceat(np.column_stack([lows, -highs, *steps])[order], starts[:-1])
+        return order, starts, least * [1, -1, 1, 1]
 
     @functools.cached_property
     def _log_areas(self) -> Floats:
         return np.asarray(np.log(self.mass_errors.mean(1) * self.value_errors.mean(1)))
 
-    def log_likelihood(self, batch: Candidates, settings: LikelihoodSettings) -> Floats:
-        curves, count = batch.curves, len(self.masses)
-        if settings.kind == "profile" and self.quantity == "radius":
+    def log_likelihood(self, stars: Candidates) -> Floats:
+        curves, count = stars.curves(tides=self.quantity != "radius"), len(self.masses)
+        if stars.profile and self.quantity == "radius":
             least = np.empty((len(curves), self._table.shape[1]))
             places = np.empty((np.diff(curves.spans).max(initial=0), least.shape[1]))
             kernels.closest_approach(curves.pieces, curves.spans, self._table, places, least)
             return least[:, :count] * -0.5
-        result = np.empty((len(curves), count))
-        fineness = 1 / 16 if settings.kind == "profile" else 1.0
-        for group in self._groups:
-            steps = (fineness * group.steps[0], fineness * group.steps[1])
-            nodes = nodes_along(curves, mass_window(*group.window, settings), steps, self.quantity)
-            shape, size = (len(curves), group.table.shape[1]), len(group.members)
-            least, total = np.full(shape, np.inf), np.zeros(shape)
-            kernels.integrate_stars(nodes.points, nodes.offsets, group.table, least, total)
-            values = least[:, :size] * -0.5
-            if settings.kind == "marginal":
-                values += np.log(total[:, :size] + 1e-300) + self._log_areas[group.members]
-            result[:, group.members] = values
-        return result
+        (order, starts, bounds), result = self._groups, np.empty((len(curves), count))
+        bounds = bounds / [1, 1, 16, 16] if stars.profile else bounds
+        scratch = np.empty((kernels.NODE_FIELDS, node_room(curves)))
+        kernels.integrate_stars(
+            (curves.pieces, curves.spans, QUANTITIES.index(self.quantity)),
+            (self._table, order, starts, bounds),
+            stars.weighting,
+            stars.profile,
+            scratch,
+            result,
+        )
+        return result if stars.profile else result + self._log_areas
 
-    def log_peak(self) -> float:
+    def log_peaks(self) -> Floats:
         tilts = np.log1p(-(self.correlations**2)) / 2
-        return -float(np.sum(math.log(2 * math.pi) + self._log_areas + tilts))
+        return np.asarray(-(math.log(2 * math.pi) + self._log_areas + tilts))
 
     def fingerprints(self) -> list[bytes]:
         return [self.quantity.encode() + row.tobytes() for row in np.column_stack(self._columns())]
@@ -154,9 +133,8 @@ class GaussianStars(Observation):
         return [{"shape": "stars", **points, **errors}]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class GaussianInertia(GaussianStars):
     """Masses and moments of inertia."""
 
     quantity: ClassVar[str] = "moment_of_inertia"
-    needs_tides: ClassVar[bool] = True

@@ -1,4 +1,4 @@
-"""χ² of Gaussian stars along curves. The inner loops run over stars, so that they vectorise.
+"""χ² of Gaussian stars along curves. Inner loops have no branch, so that they vectorise.
 
 A table of stars has a row for each field below. Unequal errors make two-piece marginals:
 z = (x − median)/σ on either side, with the correlation acting on z (a Gaussian copula).
@@ -6,13 +6,22 @@ z = (x − median)/σ on either side, with the correlation acting on z (a Gaussi
 
 import math
 
+import numpy as np
+
 from eosinfer.arrays import Floats, Ints
-from eosinfer.compiled import inlined, kernel
+from eosinfer.compiled import helper, inlined, kernel
 from eosinfer.structure import quadrature as node
 from eosinfer.structure.pieces import HIGH_U, LOW_U, MASS_CUBIC, RADIUS_CUBIC
+from eosinfer.structure.quadrature import Weighting, place_nodes
+from eosinfer.structure.tov import LANES
 
 MASS, VALUE, PER_MASS_BELOW, PER_MASS_ABOVE, PER_VALUE_BELOW, PER_VALUE_ABOVE = range(6)
 CORRELATION, PER_RESIDUAL = 6, 7  # ρ and 1/√(1 − ρ²)
+
+# Further fields of the nodes: the cell that each stands for, and its term of the sum.
+_MASS_EDGE, _PER_MASS_SPAN, _VALUE_EDGE, _PER_VALUE_SPAN, _TERM = range(3, 8)
+NODE_FIELDS = 8
+_FAINTEST = 1e-240  # under it a sum gives way to its greatest term
 
 Cubic = tuple[float, float, float, float]
 
@@ -32,33 +41,110 @@ def _offsets(stars: Floats, star: int, mass: float, value: float) -> Cubic:
 
 @inlined
 def _falling_exp(x: float) -> float:
-    """e⁻ˣ for x ≥ 0 to 1e-7 of e⁰, in arithmetic that vectorises: Taylor's for x/32, squared."""
-    y = min(x, 30.0) * (-1 / 32)
-    power = 1 + y * (1 + y * (1 / 2 + y * (1 / 6 + y * (1 / 24 + y * (1 / 120 + y * (1 / 720))))))
-    for _ in range(5):
+    """e⁻ˣ in arithmetic that vectorises: Taylor's for x/1024, squared. To 1e-6 up to x = 40."""
+    y = min(x, 600.0) * (-1 / 1024)
+    power = 1 + y * (1 + y * (1 / 2 + y * (1 / 6 + y * (1 / 24))))
+    for _ in range(10):
         power *= power
     return power
 
 
+@inlined
+def _mark_cells(nodes: Floats, count: int, field: int, edge: int) -> None:
+    """Each node of a pair stands for half of their panel: its lower edge, and 1/its length."""
+    for first in range(0, count, 2):
+        rise = nodes[field, first + 1] - nodes[field, first]
+        half = rise * (0.5 / (1 - 2 * node.GAUSS_OFFSET))
+        middle = nodes[field, first] + rise / 2
+        nodes[edge, first], nodes[edge, first + 1] = middle - max(half, 0), middle + min(half, 0)
+        nodes[edge + 1, first] = nodes[edge + 1, first + 1] = 1 / (abs(half) + 1e-100)
+
+
+@helper
+def _sum_over_nodes(nodes: Floats, count: int, stars: Floats, star: int, unequal: bool) -> float:
+    """Σ weight · exp(−χ²/2)/(σ σ), over a count of whole vectors.
+
+    With unequal errors 1/σ has a step. Its mean over each cell lets the panels stay long.
+    """
+    masses, values, weights = nodes[node.MASS], nodes[node.VALUE], nodes[node.WEIGHT]
+    mass_edges, per_mass_span, terms = nodes[_MASS_EDGE], nodes[_PER_MASS_SPAN], nodes[_TERM]
+    value_edges, per_value_span = nodes[_VALUE_EDGE], nodes[_PER_VALUE_SPAN]
+    mass, mass_below, mass_above = (
+        stars[MASS, star],
+        stars[PER_MASS_BELOW, star],
+        stars[PER_MASS_ABOVE, star],
+    )
+    value, value_below, value_above = (
+        stars[VALUE, star],
+        stars[PER_VALUE_BELOW, star],
+        stars[PER_VALUE_ABOVE, star],
+    )
+    tilt, scale = stars[CORRELATION, star], stars[PER_RESIDUAL, star]
+    if unequal:
+        for i in range(np.uint64(count)):
+            first, second = masses[i] - mass, values[i] - value
+            first *= mass_below if first < 0 else mass_above
+            second = (second * (value_below if second < 0 else value_above) - tilt * first) * scale
+            lighter = min(max((mass - mass_edges[i]) * per_mass_span[i], 0.0), 1.0)
+            smaller = min(max((value - value_edges[i]) * per_value_span[i], 0.0), 1.0)
+            height = mass_above + lighter * (mass_below - mass_above)
+            height *= value_above + smaller * (value_below - value_above)
+            terms[i] = weights[i] * height * _falling_exp((first * first + second * second) / 2)
+    else:
+        for i in range(np.uint64(count)):
+            first = (masses[i] - mass) * mass_below
+            second = ((values[i] - value) * value_below - tilt * first) * scale
+            terms[i] = weights[i] * _falling_exp((first * first + second * second) / 2)
+    a = b = c = d = 0.0
+    for i in range(0, count, 4):
+        a, b, c, d = a + terms[i], b + terms[i + 1], c + terms[i + 2], d + terms[i + 3]
+    return (a + b + c + d) * (1.0 if unequal else mass_below * value_below)
+
+
+@helper
+def _least_chi_squared(nodes: Floats, count: int, stars: Floats, star: int, ends: bool) -> float:
+    least = math.inf
+    for i in range(count):
+        first, second, _, _ = _offsets(stars, star, nodes[node.MASS, i], nodes[node.VALUE, i])
+        if ends or nodes[node.WEIGHT, i] > 0:
+            least = min(least, first * first + second * second)
+    return least
+
+
 @kernel
 def integrate_stars(
-    points: Floats, offsets: Ints, stars: Floats, least: Floats, total: Floats
+    curves: tuple[Floats, Ints, int],
+    groups: tuple[Floats, Ints, Ints, Floats],
+    weighting: Weighting,
+    profile: bool,
+    nodes: Floats,
+    result: Floats,
 ) -> None:
-    """For [EoS, star]: the least χ² over the nodes, and Σ weight · exp((least − χ²)/2)/(σ σ)."""
-    for eos in range(len(least)):
-        lowest, sums = least[eos], total[eos]
-        for index in range(offsets[eos], offsets[eos + 1]):
-            mass, value = points[index, node.MASS], points[index, node.VALUE]
-            for star in range(len(lowest)):
-                first, second, _, _ = _offsets(stars, star, mass, value)
-                lowest[star] = min(lowest[star], first * first + second * second)
-        for index in range(offsets[eos], offsets[eos + 1]):
-            mass, value = points[index, node.MASS], points[index, node.VALUE]
-            weight = points[index, node.WEIGHT]
-            for star in range(len(lowest)):
-                first, second, per_mass, per_value = _offsets(stars, star, mass, value)
-                excess = (first * first + second * second - lowest[star]) / 2
-                sums[star] += weight * per_mass * per_value * _falling_exp(excess)
+    """For [EoS, star]: ln ∫ dM p(M) exp(−χ²/2)/(σ σ), or −χ²/2 at the best node."""
+    (pieces, spans, quantity), (stars, order, starts, all_bounds) = curves, groups
+    for eos in range(len(result)):
+        own = pieces[spans[eos, 0] : spans[eos, 1]]
+        for group in range(len(all_bounds)):
+            row = all_bounds[group]
+            count = place_nodes(
+                own, (row[0], row[1], row[2], row[3]), quantity, weighting, eos, nodes
+            )
+            padded, marked = (count + LANES - 1) // LANES * LANES, False
+            for i in range(count, padded):
+                nodes[node.MASS, i] = nodes[node.VALUE, i] = nodes[node.WEIGHT, i] = 0.0
+            for star in order[starts[group] : starts[group + 1]]:
+                unequal = stars[PER_MASS_BELOW, star] != stars[PER_MASS_ABOVE, star]
+                unequal |= stars[PER_VALUE_BELOW, star] != stars[PER_VALUE_ABOVE, star]
+                if unequal and not marked:
+                    _mark_cells(nodes, padded, node.MASS, _MASS_EDGE)
+                    _mark_cells(nodes, padded, node.VALUE, _VALUE_EDGE)
+                    marked = True
+                total = 0.0 if profile else _sum_over_nodes(nodes, padded, stars, star, unequal)
+                if total > _FAINTEST:
+                    result[eos, star] = math.log(total)
+                else:
+                    best = -0.5 * _least_chi_squared(nodes, count, stars, star, profile)
+                    result[eos, star] = best if profile else min(best, math.log(_FAINTEST))
 
 
 @inlined

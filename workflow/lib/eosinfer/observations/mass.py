@@ -9,10 +9,10 @@ import numpy as np
 from eosinfer.arrays import Floats
 from eosinfer.compiled import kernel
 from eosinfer.errors import InputError
-from eosinfer.observations.base import Candidates, Observation
+from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.checks import Errors, StarMass
 from eosinfer.observations.entries import Entry, Sources
-from eosinfer.settings.fit import LikelihoodSettings
+from eosinfer.observations.likelihood import Measurement
 
 
 @kernel
@@ -23,8 +23,8 @@ def normal_cdf(values: Floats, result: Floats) -> None:
             result[row, column] = 0.5 * math.erfc(-values[row, column] / math.sqrt(2))
 
 
-@dataclass(frozen=True, eq=False)
-class MassAlone(Observation):
+@dataclass(frozen=True, eq=False, repr=False)
+class MassAlone(Measurement):
     mass: float
     errors: tuple[float, float]
     may_coincide: ClassVar[bool] = True
@@ -32,19 +32,21 @@ class MassAlone(Observation):
     def _score(self, masses: Floats) -> Floats:
         return (masses - self.mass) / np.where(masses < self.mass, *self.errors)
 
-    def log_likelihood(self, batch: Candidates, settings: LikelihoodSettings) -> Floats:
-        heaviest = np.nan_to_num(batch.curves.max_mass)[:, None]
-        if settings.kind == "profile":
+    def log_likelihood(self, stars: Candidates) -> Floats:
+        heaviest = np.nan_to_num(stars.curves().max_mass)[:, None]
+        if stars.profile:
             return -0.5 * np.minimum(self._score(heaviest), 0) ** 2
         # The stable branches together hold every mass up to the greatest.
-        low, high = settings.mass_range
-        scores = self._score(np.hstack([np.full_like(heaviest, low), np.clip(heaviest, low, high)]))
-        normal_cdf(scores, scores)
-        with np.errstate(divide="ignore"):
-            return np.asarray(np.log(np.diff(scores)) - self.log_peak())
+        values, low, high = stars.weighting
+        edges = np.linspace(low, high, max(2, values.shape[1]))
+        shares = self._score(np.minimum(edges, heaviest))
+        normal_cdf(shares, shares)
+        means = (values[:, 1:] + values[:, :-1]) / 2 if values.shape[1] > 1 else values
+        total = (np.diff(shares) * means).sum(axis=1, keepdims=True)
+        return np.asarray(np.log(total) - self.log_peaks())
 
-    def log_peak(self) -> float:
-        return -math.log(math.sqrt(2 * math.pi) * sum(self.errors) / 2)
+    def log_peaks(self) -> Floats:
+        return -np.log([math.sqrt(2 * math.pi) * sum(self.errors) / 2])
 
     def sketches(self) -> list[dict[str, Any]]:
         limits = [self.mass - self.errors[0], self.mass + self.errors[1]]

@@ -7,24 +7,24 @@ the mass ratio q = m₂/m₁ and averaged over the branches that hold each mass.
 import functools
 import math
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 
 from eosinfer.arrays import Floats, Ints
-from eosinfer.compiled import helper, kernel
-from eosinfer.observations.base import Candidates, Observation
+from eosinfer.compiled import inlined, kernel
+from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.density import smooth
+from eosinfer.observations.likelihood import Measurement
 from eosinfer.observations.surface import bilinear, cell_of
-from eosinfer.settings.fit import LikelihoodSettings
 from eosinfer.structure.pieces import DEFORMABILITY, HIGH_MASS, LOW_MASS, locate_mass, quantity_at
+from eosinfer.structure.quadrature import Weighting, weight_at
 
 _MOST_CELLS = 200
 _RATIO_NODES = 64
 _MOST_BRANCHES = 4
 
 
-@helper
+@inlined
 def _deformabilities(pieces: Floats, mass: float, found: Floats) -> int:
     count = 0
     for index in range(len(pieces)):
@@ -35,30 +35,47 @@ def _deformabilities(pieces: Floats, mass: float, found: Floats) -> int:
     return count
 
 
+@inlined
+def _holding(pieces: Floats, low: float, high: float) -> tuple[int, int]:
+    """The run of pieces from the first to the last that holds one of these masses."""
+    first, last = 0, len(pieces)
+    while first < last and pieces[first, HIGH_MASS] < low:
+        first += 1
+    while first < last and pieces[last - 1, LOW_MASS] > high:
+        last -= 1
+    return first, last
+
+
 @kernel
 def _over_mass_ratio(
-    all_pieces: Floats,
-    spans: Ints,
+    curves: tuple[Floats, Ints],
     nodes: Floats,
-    values: Floats,
-    frame: Floats,
+    grid: tuple[Floats, Floats, Floats],
+    weighting: Weighting,
     profile: bool,
     found: Floats,
     result: Floats,
 ) -> None:
+    (all_pieces, spans), (values, origin, spacing) = curves, grid
     for eos in range(len(result)):
         pieces, total = all_pieces[spans[eos, 0] : spans[eos, 1]], 0.0
+        heavier = _holding(pieces, nodes[-1, 0], nodes[0, 0])
+        lighter = _holding(pieces, nodes[0, 1], nodes[-1, 1])
         for node in range(len(nodes)):
-            firsts = _deformabilities(pieces, nodes[node, 0], found[0])
-            seconds = _deformabilities(pieces, nodes[node, 1], found[1])
+            first_mass, second_mass = nodes[node, 0], nodes[node, 1]
+            if second_mass < weighting.low or first_mass > weighting.high:
+                continue
+            firsts = _deformabilities(pieces[heavier[0] : heavier[1]], first_mass, found[0])
+            seconds = _deformabilities(pieces[lighter[0] : lighter[1]], second_mass, found[1])
             layer, share = cell_of(nodes[node, 2], len(values))
+            weight = weight_at(weighting, eos, first_mass) * weight_at(weighting, eos, second_mass)
+            weight *= nodes[node, 3] / (firsts * seconds)
             for first in range(firsts):
                 for second in range(seconds):
-                    x = (found[0, first] - frame[0, 1]) / frame[1, 1]
-                    y = (found[1, second] - frame[0, 2]) / frame[1, 2]
+                    x = (found[0, first] - origin[1]) / spacing[1]
+                    y = (found[1, second] - origin[2]) / spacing[2]
                     value = (1 - share) * bilinear(values[layer], x, y)
                     value += share * bilinear(values[layer + 1], x, y)
-                    weight = nodes[node, 3] / (firsts * seconds)
                     total = max(total, value) if profile else total + value * weight
         result[eos] = math.log(total) if total > 0 else -math.inf
 
@@ -68,16 +85,14 @@ def component_masses(chirp_mass: float | Floats, ratio: Floats) -> tuple[Floats,
     return heavier, heavier * ratio
 
 
-@dataclass(frozen=True, eq=False)
-class Merger(Observation):
+@dataclass(frozen=True, eq=False, repr=False)
+class Merger(Measurement):
     """`values` peak at 1, on a regular grid in (q, Λ₁, Λ₂)."""
 
     chirp_mass: float
     values: Floats
     origin: Floats
     spacing: Floats
-    needs_tides: ClassVar[bool] = True
-    stars_each: ClassVar[int] = 2
 
     @functools.cached_property
     def _nodes(self) -> Floats:
@@ -87,20 +102,21 @@ class Merger(Observation):
         masses = component_masses(self.chirp_mass, self.origin[0] + self.spacing[0] * places)
         return np.column_stack([*masses, places, np.full(_RATIO_NODES, width * self.spacing[0])])
 
-    def log_likelihood(self, batch: Candidates, settings: LikelihoodSettings) -> Floats:
-        curves, nodes, profile = batch.curves, self._nodes, settings.kind == "profile"
-        if not profile:
-            low, high = settings.mass_range
-            nodes = nodes[(nodes[:, 1] >= low) & (nodes[:, 0] <= high)]
-        frame = np.array([self.origin, self.spacing])
-        found, result = np.empty((2, _MOST_BRANCHES)), np.empty(len(curves))
+    def log_likelihood(self, stars: Candidates) -> Floats:
+        curves, grid = stars.curves(tides=True), (self.values, self.origin, self.spacing)
+        scratch = np.empty((2, _MOST_BRANCHES)), (result := np.empty(len(curves)))
         _over_mass_ratio(
-            curves.pieces, curves.spans, nodes, self.values, frame, profile, found, result
+            (curves.pieces, curves.spans),
+            self._nodes,
+            grid,
+            stars.weighting,
+            stars.profile,
+            *scratch,
         )
         return result[:, None]
 
-    def log_peak(self) -> float:
-        return -math.log(self.values.sum() * self.spacing.prod())
+    def log_peaks(self) -> Floats:
+        return -np.log([self.values.sum() * self.spacing.prod()])
 
 
 def merger_from_samples(name: str, masses: Floats, lambdas: Floats, weights: Floats) -> Merger:

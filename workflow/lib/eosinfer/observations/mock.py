@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eosinfer.errors import InputError
-from eosinfer.observations.base import Observations
+from eosinfer.observations.collection import Observations
 from eosinfer.observations.gaussian import GaussianInertia, GaussianStars
 from eosinfer.structure.stars import Stars
 

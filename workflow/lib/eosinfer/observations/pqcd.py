@@ -7,16 +7,17 @@ causal. Since dP = n dμ and n/μ cannot fall, that bounds P_H − P_L on both s
 import functools
 import math
 from dataclasses import dataclass
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
 from eosinfer.arrays import Floats
 from eosinfer.eos.rows import DENSITY, ENERGY, PRESSURE
-from eosinfer.observations.base import Candidates, Observation
+from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.entries import Entry, Sources
-from eosinfer.settings.fit import Density, LikelihoodSettings
+from eosinfer.observations.likelihood import Measurement
+from eosinfer.settings.fit import Density
 from eosinfer.units import HBAR_C, PAPER_DENSITIES, SATURATION_NUMBER_DENSITY
 
 _SCALES = 65
@@ -43,25 +44,24 @@ def quark_matter(potential: float, scales: Floats) -> tuple[Floats, Floats]:
     return pressure, above - below
 
 
-@dataclass(frozen=True, eq=False)
-class PerturbativeQcd(Observation):
+@dataclass(frozen=True, eq=False, repr=False)
+class PerturbativeQcd(Measurement):
     """The likelihood is the share of scales X, even in ln X, that the EoS can reach."""
 
     density: float
     potential: float
     scale_range: tuple[float, float]
-    stars_each: ClassVar[int] = 0
 
     @functools.cached_property
     def _high_end(self) -> tuple[Floats, Floats]:
         return quark_matter(self.potential, np.geomspace(*self.scale_range, _SCALES))
 
-    def log_likelihood(self, batch: Candidates, settings: LikelihoodSettings) -> Floats:
+    def log_likelihood(self, stars: Candidates) -> Floats:
         # An EoS that ends sooner is matched at its end.
-        last = batch.rows.last()
+        last = stars.rows.last()
         ended = last[:, [DENSITY]] < self.density
         pressure, energy, density = (
-            np.where(ended, last[:, [column]], batch.rows.at_density(self.density, column))
+            np.where(ended, last[:, [column]], stars.rows.at_density(self.density, column))
             for column in (PRESSURE, ENERGY, DENSITY)
         )
         number = density * SATURATION_NUMBER_DENSITY
@@ -71,8 +71,7 @@ class PerturbativeQcd(Observation):
         reachable = (
             (low < high) & (rise >= room * number / low) & (rise <= room * high_number / high)
         )
-        with np.errstate(divide="ignore"):
-            return np.asarray(np.log(reachable.mean(axis=1, keepdims=True)))
+        return np.asarray(np.log(reachable.mean(axis=1, keepdims=True)))
 
 
 class PqcdEntry(Entry):

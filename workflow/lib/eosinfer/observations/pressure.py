@@ -2,18 +2,18 @@
 
 import math
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import BeforeValidator, Field
 
 from eosinfer.arrays import Floats
 from eosinfer.errors import InputError
-from eosinfer.observations.base import Candidates, Observation
+from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.columns import Columns, Vocabulary
 from eosinfer.observations.entries import Entry, FileEntry, Sources
+from eosinfer.observations.likelihood import Measurement
 from eosinfer.settings.base import Positive
-from eosinfer.settings.fit import LikelihoodSettings
 from eosinfer.units import (
     BARYON_UNITS,
     ENERGY_UNITS,
@@ -30,17 +30,16 @@ Numbers = Annotated[
 ]
 
 
-@dataclass(frozen=True, eq=False)
-class PressureBand(Observation):
+@dataclass(frozen=True, eq=False, repr=False)
+class PressureBand(Measurement):
     """The EoS must stay between `lows` and `highs`."""
 
     densities: Floats
     lows: Floats
     highs: Floats
-    stars_each: ClassVar[int] = 0
 
-    def log_likelihood(self, batch: Candidates, settings: LikelihoodSettings) -> Floats:
-        pressures = batch.rows.at_density(self.densities)
+    def log_likelihood(self, stars: Candidates) -> Floats:
+        pressures = stars.rows.at_density(self.densities)
         inside = ((pressures >= self.lows) & (pressures <= self.highs)).all(axis=1, keepdims=True)
         return np.where(inside, 0.0, -np.inf)
 
@@ -49,17 +48,17 @@ class PressureBand(Observation):
         return [{"shape": "pressure", "name": self.names[0], **limits}]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class GaussianPressures(PressureBand):
     """Independent Gaussians, with `lows` and `highs` at ±1σ."""
 
-    def log_likelihood(self, batch: Candidates, settings: LikelihoodSettings) -> Floats:
-        offsets = 2 * batch.rows.at_density(self.densities) - self.lows - self.highs
+    def log_likelihood(self, stars: Candidates) -> Floats:
+        offsets = 2 * stars.rows.at_density(self.densities) - self.lows - self.highs
         chi_squared = np.square(offsets / (self.highs - self.lows)).sum(axis=1, keepdims=True)
         return np.where(np.isnan(chi_squared), -np.inf, -chi_squared / 2)
 
-    def log_peak(self) -> float:
-        return -float(np.log(math.sqrt(math.pi / 2) * (self.highs - self.lows)).sum())
+    def log_peaks(self) -> Floats:
+        return -np.log(math.sqrt(math.pi / 2) * (self.highs - self.lows)).sum(keepdims=True)
 
 
 def _in_saturation_units(densities: Floats, pressures: Floats, unit: str | None) -> Floats:

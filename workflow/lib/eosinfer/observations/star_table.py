@@ -8,7 +8,6 @@ from pydantic import Field
 
 from eosinfer.arrays import Floats
 from eosinfer.errors import InputError
-from eosinfer.observations.base import MAX_OBSERVATIONS
 from eosinfer.observations.checks import (
     STAR_NAMES,
     STAR_UNITS,
@@ -17,6 +16,7 @@ from eosinfer.observations.checks import (
     StarRadius,
     check_stars,
 )
+from eosinfer.observations.collection import MAX_OBSERVATIONS
 from eosinfer.observations.columns import Columns, Vocabulary
 from eosinfer.observations.entries import Entry, FileEntry, Sources
 from eosinfer.observations.gaussian import GaussianInertia, GaussianStars

@@ -9,10 +9,19 @@ import numpy as np
 
 from eosinfer.arrays import Floats, Ints
 from eosinfer.compiled import inlined, kernel
-from eosinfer.observations.base import Candidates, Observation, mass_window
+from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.density import smooth
-from eosinfer.settings.fit import LikelihoodSettings
-from eosinfer.structure.quadrature import MASS, VALUE, WEIGHT, nodes_along
+from eosinfer.observations.likelihood import Measurement
+from eosinfer.structure.pieces import RADIUS_KM
+from eosinfer.structure.quadrature import (
+    MASS,
+    VALUE,
+    WEIGHT,
+    Bounds,
+    Weighting,
+    node_room,
+    place_nodes,
+)
 
 _MOST_CELLS = 400
 
@@ -38,24 +47,30 @@ def bilinear(values: Floats, x: float, y: float) -> float:
 
 @kernel
 def _along_curves(
-    points: Floats, offsets: Ints, values: Floats, frame: Floats, profile: bool, result: Floats
+    curves: tuple[Floats, Ints, Bounds],
+    grid: tuple[Floats, Floats],
+    weighting: Weighting,
+    profile: bool,
+    points: Floats,
+    result: Floats,
 ) -> None:
+    (pieces, spans, bounds), (values, frame) = curves, grid
     first_mass, first_radius, shear = frame[0], frame[1], frame[4]
     per_mass, per_radius = 1 / frame[2], 1 / frame[3]
     for eos in range(len(result)):
-        total = 0.0
-        for index in range(offsets[eos], offsets[eos + 1]):
-            mass = points[index, MASS]
-            radius = points[index, VALUE] - shear * mass
+        own, total = pieces[spans[eos, 0] : spans[eos, 1]], 0.0
+        for index in range(place_nodes(own, bounds, RADIUS_KM, weighting, eos, points)):
+            mass = points[MASS, index]
+            radius = points[VALUE, index] - shear * mass
             value = bilinear(
                 values, (mass - first_mass) * per_mass, (radius - first_radius) * per_radius
             )
-            total = max(total, value) if profile else total + value * points[index, WEIGHT]
+            total = max(total, value) if profile else total + value * points[WEIGHT, index]
         result[eos] = math.log(total) if total > 0 else -math.inf
 
 
-@dataclass(frozen=True, eq=False)
-class Surface(Observation):
+@dataclass(frozen=True, eq=False, repr=False)
+class Surface(Measurement):
     """`values` peak at 1. They lie on a regular grid in M and R − shear · M."""
 
     values: Floats
@@ -75,15 +90,13 @@ class Surface(Observation):
         mass_step, radius_step = self.spacing * np.clip(cells / 3, 1, 6)
         return 1 / (1 / mass_step + abs(self.shear) / radius_step), radius_step
 
-    def log_likelihood(self, batch: Candidates, settings: LikelihoodSettings) -> Floats:
+    def log_likelihood(self, stars: Candidates) -> Floats:
         low, high = self.origin[0] + self.spacing[0] * np.array([-0.5, len(self.values) - 0.5])
-        profile = settings.kind == "profile"
-        mass_step, radius_step = np.array(self._steps) / (4 if profile else 1)
-        nodes = nodes_along(
-            batch.curves, mass_window(low, high, settings), (mass_step, radius_step)
-        )
-        result = np.empty(len(batch.curves))
-        _along_curves(nodes.points, nodes.offsets, self.values, self._frame, profile, result)
+        mass_step, radius_step = np.array(self._steps) / (4 if stars.profile else 1)
+        curves, grid = stars.curves(), (self.values, self._frame)
+        along = curves.pieces, curves.spans, (low, high, mass_step, radius_step)
+        points, result = np.empty((3, node_room(curves))), np.empty(len(curves))
+        _along_curves(along, grid, stars.weighting, stars.profile, points, result)
         return result[:, None]
 
     def cautions(self, posterior: Candidates) -> list[str]:
@@ -91,8 +104,7 @@ class Surface(Observation):
         rim = max(2, self.values.shape[1] // 25)
         inner[:, rim:-rim] = self.values[:, rim:-rim]
         whole, within = (
-            each.log_likelihood(posterior, LikelihoodSettings())
-            for each in (self, replace(self, values=inner))
+            each.log_likelihood(posterior) for each in (self, replace(self, values=inner))
         )
         if np.mean(within < whole - math.log(2)) < 0.2:
             return []
@@ -101,8 +113,8 @@ class Surface(Observation):
             "so that edge shapes the result"
         ]
 
-    def log_peak(self) -> float:
-        return -math.log(self.values.sum() * self.spacing.prod())
+    def log_peaks(self) -> Floats:
+        return -np.log([self.values.sum() * self.spacing.prod()])
 
     def sketches(self) -> list[dict[str, Any]]:
         ordered = np.sort(self.values, axis=None)[::-1]

@@ -1,6 +1,6 @@
 """A corner plot."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,8 @@ from eosinfer.units import unit_of
 _CELLS, _CONTOUR_CELLS = 36, 96
 
 
-def _label(name: str, wrap: bool) -> str:
-    unit = style.unit_label(unit_of(name))
+def _label(name: str, unit: str, wrap: bool) -> str:
+    unit = style.unit_label(unit)
     return style.symbol(name) + ((f"\n({unit})" if wrap else f" ({unit})") if unit else "")
 
 
@@ -33,7 +33,9 @@ def _density(pairs: Floats, limits: Floats) -> Floats:
     return np.fft.ifft2(np.fft.fft2(counts, (size, size)) * kernel).real[: size // 2, : size // 2]
 
 
-def corner(figure: Figure, columns: Mapping[str, Floats]) -> Any:
+def corner(
+    figure: Figure, columns: Mapping[str, Floats], unit: Callable[[str], str] = unit_of
+) -> Any:
     """Histograms, and contours that hold 68% and 95% of each pair. Returns the grid of axes."""
     names, size = list(columns), len(columns)
     # Margins are fixed: laying out this many axes would take longer than the fit.
@@ -86,7 +88,7 @@ def corner(figure: Figure, columns: Mapping[str, Floats]) -> Any:
             labelbottom=row == size - 1, labelleft=column == 0, labelsize=8 if size < 7 else 7
         )
         axes.tick_params(axis="x", labelrotation=45 * (size > 5))
-        axes.set_xlabel(_label(x, size > 5) if row == size - 1 else "")
-        axes.set_ylabel(_label(y, size > 5) if column == 0 and row else "")
+        axes.set_xlabel(_label(x, unit(x), size > 5) if row == size - 1 else "")
+        axes.set_ylabel(_label(y, unit(y), size > 5) if column == 0 and row else "")
     figure.align_labels()
     return grid

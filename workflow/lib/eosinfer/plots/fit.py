@@ -129,7 +129,7 @@ def draw_fit(result: FitResult, kind: str, make: style.FigureMaker = Figure) -> 
     if kind == "corner":
         names = [*result.parameter_names[: _MOST_CORNER - 2], "radius_1.4", "max_mass"]
         figure = make(figsize=(style.PAGE, style.PAGE))
-        corner(figure, {name: result.samples[name] for name in names})
+        corner(figure, {name: result.samples[name] for name in names}, result.unit_of)
         figure.text(0.95, 0.95, "Contours hold 68% and 95%", ha="right")
         return figure
     quantity, drawing = _QUANTITIES[kind], result.drawing

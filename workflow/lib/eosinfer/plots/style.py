@@ -106,7 +106,7 @@ def symbol(column: str) -> str:
 
 def unit_label(unit: str) -> str:
     return {"MeV/fm^3": "MeV/fm³", "Msun": "M$_\\odot$", "rho_sat": "ρ$_\\mathrm{sat}$"}.get(
-        unit, unit
+        unit, literal(unit)
     )
 
 

@@ -67,7 +67,7 @@ class StarBatch(LookUps):
         if not (masses < self._lightest).any():
             return self.rows, self.curves(tides)
         if self._finer is None:
-            rows = Matter.of([self.rows]).rows(resolution_for(0.0))
+            rows = Matter.of(self.rows).rows(resolution_for(0.0))
             self._finer = StarBatch(rows, 0.0, tides)
         return self._finer.rows, self._finer.curves(tides)
 

@@ -1,23 +1,26 @@
-"""Nodes for integrals ∫ dM along the stable curves.
+"""Nodes for integrals ∫ dM p(M) along the stable curves.
 
-The nodes are Gauss points in the curve's own parameter, in which M and R stay smooth at the
-maximum mass. Branches that hold the same mass share its weight equally.
+The nodes are pairs of Gauss points in the curve's own parameter, in which M and R stay smooth at
+the maximum mass. Branches that hold the same mass share its weight equally. Each branch also ends
+in a pair of weight 0, so that a maximum over nodes includes its end.
 """
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from eosinfer.arrays import Floats, Ints
-from eosinfer.compiled import helper, kernel
+from eosinfer.compiled import helper, inlined, kernel
 from eosinfer.structure.curves import Curves
 from eosinfer.structure.pieces import (
     BRANCH,
     HIGH_MASS,
+    HIGH_U,
     LOW_MASS,
+    LOW_U,
     MASS_CUBIC,
-    QUANTITIES,
+    RADIUS_KM,
     cubic_slope,
     cubic_value,
     locate_mass,
@@ -25,44 +28,43 @@ from eosinfer.structure.pieces import (
 )
 
 MASS, VALUE, WEIGHT = range(3)
+GAUSS_OFFSET = 0.5 - 0.5 / math.sqrt(3)
 _MOST_PANELS = 200  # per piece and window
-_GAUSS_OFFSET = 0.5 - 0.5 / math.sqrt(3)
+_SPARE = 2 * _MOST_PANELS + 16  # room for one piece's nodes, and for padding
+
+Bounds = tuple[float, float, float, float]
+"""A window of mass, and the longest panel in mass and in the other quantity."""
 
 
-@dataclass(frozen=True)
-class Nodes:
-    """`points[offsets[i]:offsets[i + 1]]` hold mass, a quantity and weight for EoS i.
+class Weighting(NamedTuple):
+    """p(M) [EoS, k] at even masses from `low` to `high`, and 0 outside."""
 
-    Each branch also ends in a node of weight 0, so that a maximum over nodes includes its end.
-    """
-
-    points: Floats
-    offsets: Ints
+    values: Floats
+    low: float
+    high: float
 
 
-def nodes_along(
-    curves: Curves,
-    window: tuple[float, float],
-    steps: tuple[float, float],
-    quantity: str = "radius",
-) -> Nodes:
-    """Nodes within a `window` of mass, in panels no longer than `steps` in (mass, quantity)."""
-    offsets = np.zeros(len(curves) + 1, dtype=np.int64)
-    bounds = (float(window[0]), float(window[1]), float(steps[0]), float(steps[1]))
-    room = len(curves) * 400
-    while True:
-        points = np.empty((room, 3))
-        _place(curves.pieces, curves.spans, bounds, QUANTITIES.index(quantity), points, offsets)
-        if offsets[-1] <= room:
-            return Nodes(points[: offsets[-1]], offsets)
-        room = offsets[-1]
+@inlined
+def weight_at(weighting: Weighting, eos: int, mass: float) -> float:
+    values, cells = weighting.values, weighting.values.shape[1] - 1
+    if cells == 0:
+        return values[eos, 0]
+    position = min(max((mass - weighting.low) / (weighting.high - weighting.low), 0.0), 1.0) * cells
+    cell = min(int(position), cells - 1)
+    return values[eos, cell] + (position - cell) * (values[eos, cell + 1] - values[eos, cell])
 
 
-@helper
-def sharing(pieces: Floats, mass: float) -> tuple[int, float]:
+def node_room(curves: Curves) -> int:
+    """The most nodes that one EoS can get, with some to spare. Twins split a piece in three."""
+    return int(np.diff(curves.spans).max(initial=0) + 16) * _SPARE
+
+
+@inlined
+def _sharing(pieces: Floats, mass: float) -> tuple[int, float]:
     """How many branches hold the masses just above `mass`, and up to which mass that stays so."""
     count, until, first = 0, math.inf, 0
-    for index in range(len(pieces)):
+    single = len(pieces) > 0 and pieces[0, BRANCH] == pieces[len(pieces) - 1, BRANCH]
+    for index in range(len(pieces) - 1 if single else 0, len(pieces)):
         if index == len(pieces) - 1 or pieces[index + 1, BRANCH] != pieces[index, BRANCH]:
             low, high = pieces[first, LOW_MASS], pieces[index, HIGH_MASS]
             if low <= mass < high:
@@ -74,46 +76,58 @@ def sharing(pieces: Floats, mass: float) -> tuple[int, float]:
 
 
 @helper
-def _put(piece: Floats, u: float, width: float, quantity: int, points: Floats, written: int) -> int:
-    if written < len(points):
-        points[written, MASS] = cubic_value(piece, MASS_CUBIC, u)
-        points[written, VALUE] = quantity_at(piece, u, quantity)
-        points[written, WEIGHT] = width * max(0.0, cubic_slope(piece, MASS_CUBIC, u))
-    return written + 1
+def place_nodes(
+    pieces: Floats, bounds: Bounds, quantity: int, weighting: Weighting, eos: int, points: Floats
+) -> int:
+    """Write the nodes of one EoS into points[field, node], and return their number."""
+    start, heaviest = max(bounds[0], weighting.low), min(bounds[1], weighting.high)
+    cells = weighting.values.shape[1] - 1
+    per_mass = max(1 / bounds[2], cells / (2 * (weighting.high - weighting.low)))
+    per_value, written = 1 / bounds[3], 0
+    while start < heaviest:
+        branches, until = _sharing(pieces, start)
+        stop, share = min(until, heaviest), 0.5 / branches
+        for index in range(len(pieces)):
+            low, high = max(start, pieces[index, LOW_MASS]), min(stop, pieces[index, HIGH_MASS])
+            if not high > low or written + _SPARE > points.shape[1]:
+                continue
+            piece = pieces[index]
+            low_u = piece[LOW_U] if low == piece[LOW_MASS] else locate_mass(piece, low)
+            high_u = piece[HIGH_U] if high == piece[HIGH_MASS] else locate_mass(piece, high)
+            change = quantity_at(piece, high_u, quantity) - quantity_at(piece, low_u, quantity)
+            panels = 1 + int(min((high - low) * per_mass + abs(change) * per_value, _MOST_PANELS))
+            width = (high_u - low_u) / panels
+            for node in range(2 * (panels + (high == until))):
+                offset = 1 - GAUSS_OFFSET if node & 1 else GAUSS_OFFSET
+                inside = node < 2 * panels
+                u = low_u + width * ((node >> 1) + offset) if inside else high_u
+                points[MASS, written] = mass = cubic_value(piece, MASS_CUBIC, u)
+                points[VALUE, written] = quantity_at(piece, u, quantity)
+                extent = width * share * max(0.0, cubic_slope(piece, MASS_CUBIC, u)) * inside
+                points[WEIGHT, written] = extent * weight_at(weighting, eos, mass)
+                written += 1
+        start = stop
+    return written
 
 
 @kernel
-def _place(
-    all_pieces: Floats,
-    spans: Ints,
-    bounds: tuple[float, float, float, float],
-    quantity: int,
-    points: Floats,
-    offsets: Ints,
+def _place_all(
+    pieces: Floats, spans: Ints, bounds: Bounds, weighting: Weighting, points: Floats, counts: Ints
 ) -> None:
-    lightest, heaviest, mass_step, value_step = bounds
-    written = 0
-    for eos in range(len(offsets) - 1):
-        pieces = all_pieces[spans[eos, 0] : spans[eos, 1]]
-        start = lightest
-        while start < heaviest:
-            branches, until = sharing(pieces, start)
-            stop = min(until, heaviest)
-            for index in range(len(pieces)):
-                piece = pieces[index]
-                low, high = max(start, piece[LOW_MASS]), min(stop, piece[HIGH_MASS])
-                if not high > low:
-                    continue
-                low_u, high_u = locate_mass(piece, low), locate_mass(piece, high)
-                change = quantity_at(piece, high_u, quantity) - quantity_at(piece, low_u, quantity)
-                length = (high - low) / mass_step + abs(change) / value_step
-                panels = 1 + int(min(length, _MOST_PANELS))
-                width = (high_u - low_u) / panels
-                for panel in range(panels):
-                    for offset in (_GAUSS_OFFSET, 1 - _GAUSS_OFFSET):
-                        u = low_u + width * (panel + offset)
-                        written = _put(piece, u, width / (2 * branches), quantity, points, written)
-                if high == until:
-                    written = _put(piece, high_u, 0.0, quantity, points, written)
-            start = stop
-        offsets[eos + 1] = written
+    for eos in range(len(counts)):
+        own = pieces[spans[eos, 0] : spans[eos, 1]]
+        counts[eos] = place_nodes(own, bounds, RADIUS_KM, weighting, eos, points[eos])
+
+
+def nodes_along(
+    curves: Curves, weighting: Weighting, window: tuple[float, float], steps: tuple[float, float]
+) -> tuple[Floats, Ints]:
+    """Mass, radius and weight [field, node] for all EoS, and the EoS of each node."""
+    bounds = (float(window[0]), float(window[1]), float(steps[0]), float(steps[1]))
+    for room in (3 * _SPARE, node_room(curves)):  # the first is nearly always enough
+        points, counts = np.empty((len(curves), 3, room)), np.empty(len(curves), np.int64)
+        _place_all(curves.pieces, curves.spans, bounds, weighting, points, counts)
+        if counts.max(initial=0) + _SPARE <= room:
+            break
+    owners, places = np.nonzero(np.arange(counts.max(initial=0)) < counts[:, None])
+    return points[owners, :, places].T, owners

@@ -1,0 +1,60 @@
+"""One space for the parameters of the model, the population and the likelihoods."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from eosinfer.arrays import Floats
+from eosinfer.errors import InputError
+from eosinfer.models.model import Model
+from eosinfer.observations.likelihood import Likelihood
+from eosinfer.observations.population import Population
+from eosinfer.priors import shared_priors
+from eosinfer.settings.fit import PriorSettings
+
+MAX_PARAMETERS = 100
+_RESULTS = ("max_mass", "log_posterior")
+
+
+class Space:
+    """Values are [n, names]. The model's come first; the others are independent in the prior."""
+
+    def __init__(self, model: Model, population: Population, parts: Iterable[Likelihood]) -> None:
+        owners = [(part.names[0], part.parameters) for part in parts if part.parameters]
+        self._others = shared_priors([("the population", population.parameters), *owners])
+        self.model, self._split = model, len(model.parameter_names)
+        self.names = (*model.parameter_names, *self._others)
+        for name in self._others.keys() & {*model.parameter_names, *_RESULTS}:
+            raise InputError(
+                f"the parameter {name} has the name of a result, or of one of the model's; "
+                "those are in stars.parameters without being declared"
+            )
+        if len(self.names) > MAX_PARAMETERS:
+            raise InputError(f"more parameters than the limit of {MAX_PARAMETERS}")
+
+    def of_model(self, values: Floats) -> Floats:
+        return np.ascontiguousarray(values[:, : self._split])
+
+    def _log_others(self, values: Floats) -> Floats:
+        columns = zip(self._others.values(), values.T[self._split :], strict=True)
+        return sum((prior.logpdf(column) for prior, column in columns), np.zeros(len(values)))
+
+    def from_unit(self, points: Floats) -> tuple[Floats, Floats]:
+        """The values at points of the unit cube, and ln |∂values/∂points|."""
+        own, jacobian = self.model.from_unit(self.of_model(points))
+        shares = points.T[self._split :].clip(1e-16, 1 - 1e-16)
+        others = (prior.ppf(x) for prior, x in zip(self._others.values(), shares, strict=True))
+        values = np.column_stack([own, *others])
+        return values, jacobian - self._log_others(values)
+
+    def log_prior(self, values: Floats, settings: PriorSettings) -> Floats:
+        """Before the cuts that need the stars."""
+        return self.model.log_prior(self.of_model(values), settings) + self._log_others(values)
+
+    def by_name(self, values: Floats) -> dict[str, Floats]:
+        """With the model's derived quantities."""
+        derived = self.model.derived(self.of_model(values))
+        for name in derived.keys() & {*self.names, *_RESULTS}:
+            raise InputError(f"{self.model.name}: the derived quantity {name} needs another name")
+        own = {name: np.reshape(each, len(values)) for name, each in derived.items()}
+        return dict(zip(self.names, values.T, strict=True)) | own

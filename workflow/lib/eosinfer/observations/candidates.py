@@ -1,0 +1,75 @@
+"""What a likelihood is given: a batch of stars, with the parameters and population of each."""
+
+import functools
+from collections.abc import Callable, Mapping
+from typing import Any, Self
+
+import numpy as np
+
+from eosinfer.arrays import Floats, Ints
+from eosinfer.eos.rows import Rows
+from eosinfer.observations.population import Population
+from eosinfer.settings.fit import LikelihoodSettings
+from eosinfer.structure import quadrature
+from eosinfer.structure.batch import StarBatch
+from eosinfer.structure.curves import LIGHTEST_MASS
+from eosinfer.structure.quadrature import Weighting
+
+
+def lightest_mass(settings: LikelihoodSettings) -> float:
+    return min(settings.mass_range[0], LIGHTEST_MASS)
+
+
+class Candidates(StarBatch):
+    def __init__(
+        self,
+        rows: Rows,
+        settings: LikelihoodSettings,
+        parameters: Mapping[str, Floats] | None = None,
+        population: Population | None = None,
+        tides: bool = False,
+        lightest: float = LIGHTEST_MASS,
+    ) -> None:
+        super().__init__(rows, min(lightest, lightest_mass(settings)), tides)
+        self.settings, self.profile = settings, settings.kind == "profile"
+        self._parameters, self._population = parameters or {}, population or Population()
+
+    @property
+    def parameters(self) -> dict[str, Floats]:
+        """All parameters and the model's derived quantities, each with a value for each EoS."""
+        return {name: self.each(values.copy()) for name, values in self._parameters.items()}
+
+    def take(self, chosen: Ints) -> Self:
+        part = super().take(chosen)
+        part._parameters = {name: values[chosen] for name, values in self._parameters.items()}
+        vars(part).pop("weighting", None)
+        return part
+
+    @functools.cached_property
+    def weighting(self) -> Weighting:
+        """p(M). A profile takes the greatest value along the curve, at any mass."""
+        if self.profile:
+            return Weighting(np.ones((len(self), 1)), 0.0, np.inf)
+        return Weighting(self._population.table(self), *self.settings.mass_range)
+
+    def log_integral(
+        self,
+        density: Callable[..., Any],
+        *per_eos: Floats,
+        masses: tuple[float, float] = (0.0, np.inf),
+        steps: tuple[float, float] = (0.02, 0.1),
+    ) -> Floats:
+        """ln ∫ dM p(M) density(M, R(M), *per_eos) over all stable branches, for each EoS.
+
+        `density` gets flat arrays. It must change little over `steps` in Msun and km.
+        """
+        points, owners = quadrature.nodes_along(self.curves(), self.weighting, masses, steps)
+        own = (np.asarray(each)[owners] for each in per_eos)
+        values = density(points[quadrature.MASS], points[quadrature.VALUE], *own)
+        totals = np.zeros(len(self))
+        if self.profile:
+            np.maximum.at(totals, owners, values)
+        else:
+            np.add.at(totals, owners, values * points[quadrature.WEIGHT])
+        with np.errstate(divide="ignore"):
+            return self.each(np.log(totals))

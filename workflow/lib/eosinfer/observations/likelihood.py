@@ -1,0 +1,110 @@
+"""From stars to ln L. Built-in observations and users' own have this one interface."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from eosinfer.arrays import Floats
+from eosinfer.errors import InputError
+from eosinfer.observations.calling import call
+from eosinfer.observations.candidates import Candidates
+from eosinfer.priors import priors_of
+
+if TYPE_CHECKING:
+    from eosinfer.observations.collection import Observations
+
+ROLES = ("data", "prior")
+
+
+class Likelihood:
+    """An observation of your own. Add it to others with `+`, or fit it alone.
+
+    Parameters
+    ----------
+    name : one name, or one for each column that the function returns.
+    function : `function(stars, **parameters)` gives ln L for each EoS of a batch. `stars` has
+        the look-ups of `solve` with a first axis over the EoS. NaN rules an EoS out.
+    parameters : the prior of each parameter of its own, as (low, high) or a frozen scipy.stats
+        distribution. Likelihoods that declare the same name share that parameter.
+    role : `data`, or `prior` for what shapes the prior and earns no evidence, such as theory.
+
+    Examples
+    --------
+    >>> Likelihood("mine", lambda stars: -0.5 * ((stars.radius(1.6) - 12.0) / 0.5) ** 2)
+    Likelihood(mine)
+    """
+
+    names: tuple[str, ...]
+    parameters: Mapping[str, Any] = MappingProxyType({})
+    role = "data"
+    may_coincide: ClassVar[bool] = False
+    """Whether two stars can have the same data, as a few rounded numbers can."""
+
+    def __init__(
+        self,
+        name: str | Sequence[str],
+        function: Callable[..., Any],
+        parameters: Mapping[str, Any] | None = None,
+        *,
+        role: str = "data",
+    ) -> None:
+        self.names = tuple(map(str, name)) if isinstance(name, list | tuple) else (str(name),)
+        if not (self.names and callable(function)):
+            raise InputError("Likelihood takes a name, and then a function of the stars")
+        if role not in ROLES:
+            raise InputError(f"{self.names[0]}: role must be {' or '.join(ROLES)} (got {role!r})")
+        self.function, self.role = function, role
+        self.parameters = priors_of(self.names[0], parameters)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(self.names[:8])})"
+
+    def __add__(self, other: "Likelihood | Observations") -> "Observations":
+        from eosinfer.observations.collection import Observations
+
+        return Observations([self]) + other
+
+    def log_likelihood(self, stars: Candidates) -> Floats:
+        """ln L less `log_peaks`, for [EoS, name]. It includes p(M) for each mass that is free."""
+        name, known = self.names[0], stars.parameters if self.parameters else {}
+        values = call(name, self.function, stars, **{key: known[key] for key in self.parameters})
+        shape = len(stars), len(self.names)
+        if values.shape != shape and not (shape[1] == 1 and values.shape == shape[:1]):
+            wanted = shape if shape[1] > 1 else shape[:1]
+            raise InputError(
+                f"{name}: must give ln L for each EoS, in the shape {wanted}, not {values.shape}"
+            )
+        if (values == np.inf).any():
+            raise InputError(f"{name}: gave an infinite ln L; −inf or NaN rules an EoS out")
+        return np.where(np.isnan(values), -np.inf, values).reshape(shape)
+
+    def log_peaks(self) -> Floats:
+        """ln of the greatest L for each name, where that is known."""
+        return np.zeros(len(self.names))
+
+    def cautions(self, posterior: Candidates) -> list[str]:
+        """What a user should know about how this measurement bears on these posterior draws."""
+        return []
+
+    def sketches(self) -> list[dict[str, Any]]:
+        """What to draw: dicts of arrays with a `shape` that the plots know."""
+        return []
+
+    def fingerprints(self) -> list[bytes]:
+        """For each name; equal if the same is entered twice."""
+        return [f"{name} {id(self.function)}".encode() for name in self.names]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Measurement(Likelihood):
+    """A likelihood that is given by numbers. A subclass adds them as fields, and knows its peak."""
+
+    names: tuple[str, ...]
+
+    def fingerprints(self) -> list[bytes]:
+        """Equal for equal data, whatever it is called."""
+        data = (np.asarray(getattr(self, each.name), dtype=float) for each in fields(self)[1:])
+        return [type(self).__name__.encode() + b"".join(each.tobytes() for each in data)]

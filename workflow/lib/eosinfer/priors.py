@@ -1,0 +1,60 @@
+"""The prior of a single parameter of a likelihood or a population."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from eosinfer.arrays import Floats
+from eosinfer.errors import InputError
+
+
+@dataclass(frozen=True)
+class Flat:
+    """With the methods of a frozen scipy.stats distribution, which takes a second to import."""
+
+    low: float
+    high: float
+
+    def ppf(self, shares: Floats) -> Floats:
+        return self.low + shares * (self.high - self.low)
+
+    def logpdf(self, values: Floats) -> Floats:
+        return np.full(len(values), -math.log(self.high - self.low))
+
+
+def _prior(owner: str, name: object, given: Any) -> Any:
+    if not (isinstance(name, str) and name.isidentifier()):
+        raise InputError(f"{owner}: {name!r} cannot name a parameter; use letters, digits and _")
+    if hasattr(given, "ppf") and hasattr(given, "logpdf"):
+        return given
+    try:
+        low, high = map(float, given)
+        if -math.inf < low < high < math.inf:
+            return Flat(low, high)
+    except (TypeError, ValueError):
+        pass
+    raise InputError(
+        f"{owner}: the prior of {name} must be (low, high) or a scipy.stats distribution "
+        f"(got {given!r:.60})"
+    )
+
+
+def priors_of(owner: str, declared: Mapping[str, Any] | None) -> dict[str, Any]:
+    if not isinstance(declared or {}, Mapping):
+        raise InputError(f"{owner}: parameters must map each name to its prior")
+    return {name: _prior(owner, name, given) for name, given in (declared or {}).items()}
+
+
+def shared_priors(owners: Iterable[tuple[str, Mapping[str, Any]]]) -> dict[str, Any]:
+    """Those that declare a parameter of one name share it, and must agree on its prior."""
+    first: dict[str, tuple[str, Any]] = {}
+    shares = np.array([0.01, 0.3, 0.5, 0.9])
+    for owner, priors in owners:
+        for name, prior in priors.items():
+            other, known = first.setdefault(name, (owner, prior))
+            if not np.allclose(known.ppf(shares), prior.ppf(shares), atol=0):
+                raise InputError(f"{other} and {owner} give the parameter {name} different priors")
+    return {name: prior for name, (_, prior) in first.items()}
