@@ -11,7 +11,10 @@ from eosinfer.arrays import Floats
 from eosinfer.inference.posterior import Posterior
 
 TOLERANCE = 2e-4  # in ln posterior, across a population
-_MOST_GENERATIONS = 600
+_MOST_GENERATIONS = 1000
+# With more parameters than this, a step changes only some of them, which lets a population be
+# small; and only the two best starts are polished beyond a rough tolerance.
+_FEW, _CROSSOVER, _ROUGH = 8, 0.8, 0.1
 
 
 def maximise(
@@ -22,12 +25,15 @@ def maximise(
     `points` are posterior draws with the log posteriors `values`. The starts share none.
     """
     starts, dimensions = posterior.settings.sampler.optimiser_starts, posterior.dimensions
-    size = 4 * dimensions + 4
+    few = dimensions <= _FEW
+    size = 4 * dimensions + 4 if few else max(24, dimensions)
     lots = np.resize(random.permutation(len(points)), (starts, max(size, len(points) // starts)))
     chosen = np.take_along_axis(lots, np.argsort(-values[lots], axis=1)[:, :size], axis=1)
     members, scores = points[chosen], values[chosen]
     for _ in range(_MOST_GENERATIONS):
-        active = np.flatnonzero(scores.max(axis=1) - np.median(scores, axis=1) > TOLERANCE / 2)
+        bests = scores.max(axis=1)
+        tolerances = np.where(few | (bests >= np.sort(bests)[-2]), TOLERANCE / 2, _ROUGH)
+        active = np.flatnonzero(bests - np.median(scores, axis=1) > tolerances)
         if len(active) == 0:
             break
         own, shape = members[active], (len(active), size)
@@ -37,6 +43,8 @@ def maximise(
         first = random.integers(size, size=shape)
         second = (first + random.integers(1, size, size=shape)) % size
         pull = own[island, leader] - own + own[island, first] - own[island, second]
+        if not few:
+            pull *= random.random(pull.shape) < _CROSSOVER
         trial = own + random.uniform(0.45, 0.95, (*shape, 1)) * pull
         # A step through a face of the cube stops most of the way to it.
         trial = np.clip(trial, 0.2 * own, 0.8 + 0.2 * own)
