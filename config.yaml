@@ -30,6 +30,7 @@ paper_fit:
     mass_range: [0.5, 3.2]  # of the population, for marginal
     normalise_to_max_mass: false  # true only for a sample that really reaches Mmax
   sampler:
+    name: emcee  # or mixture
     walkers: 64
     autocorrelation_times: 50  # the least length of a chain
     effective_samples: 2000

@@ -16,8 +16,8 @@ import scipy.integrate
 
 import eosinfer
 from eosinfer.eos.export import lal_table
-from eosinfer.inference.importance import PriorSampler
 from eosinfer.inference.posterior import Posterior
+from eosinfer.inference.prior import prior_values
 from eosinfer.units import DYN_PER_CM2, PER_M2, SOLAR_MASS_KM
 
 MASSES, DRAWS = (1.1, 1.4, 1.7), 30
@@ -76,7 +76,7 @@ def main() -> None:
         for model in models:
             random = np.random.default_rng(0)
             prior = Posterior(model, eosinfer.Observations([]), eosinfer.FitSettings())
-            draws = PriorSampler(prior, random).draw(DRAWS, random)
+            draws = prior_values(prior, DRAWS, random)
             found = np.concatenate([misses(model.eos(x), Path(folder, "eos")) for x in draws])
             quantiles = np.quantile(abs(found), [0.5, 0.95, 1], axis=0).transpose(1, 2, 0)
             for peer, (radius, tides) in zip(PEERS, quantiles, strict=True):

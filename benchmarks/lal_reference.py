@@ -16,8 +16,8 @@ from scipy.optimize import brentq, minimize_scalar
 import eosinfer
 from eosinfer.eos.export import lal_table
 from eosinfer.eos.names import CATALOGUE_FILE
-from eosinfer.inference.importance import PriorSampler
 from eosinfer.inference.posterior import Posterior
+from eosinfer.inference.prior import prior_values
 from eosinfer.storage import write_table
 from eosinfer.units import DYN_PER_CM2, SOLAR_MASS_KM
 
@@ -61,7 +61,7 @@ def main() -> None:
     model, random = eosinfer.Spectral(), np.random.default_rng(0)
     prior = Posterior(model, eosinfer.Observations([]), eosinfer.FitSettings())
     rows = []
-    for gammas in PriorSampler(prior, random).draw(20, random).round(5):
+    for gammas in prior_values(prior, 20, random).round(5):
         eos = lalsimulation.SimNeutronStarEOS4ParameterSpectralDecomposition(*gammas)
         pascal = 0.1 / DYN_PER_CM2  # per MeV/fm³
         energy = lalsimulation.SimNeutronStarEOSEnergyDensityOfPressure

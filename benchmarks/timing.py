@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 import eosinfer
-from eosinfer.inference.importance import PriorSampler
 from eosinfer.inference.posterior import Posterior
+from eosinfer.inference.prior import prior_values
 
 ROOT = Path(__file__).parents[1]
 # A child's peak memory starts from its parent's, so a small process stands between.
@@ -64,7 +64,7 @@ def lal_curve() -> float:
 def prior_draws(model: eosinfer.Model, count: int) -> np.ndarray:
     random = np.random.default_rng(314)
     prior = Posterior(model, eosinfer.Observations([]), eosinfer.FitSettings())
-    return PriorSampler(prior, random).draw(count, random)
+    return prior_values(prior, count, random)
 
 
 def duration(seconds: float) -> str:

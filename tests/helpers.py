@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 import eosinfer
-from eosinfer.inference.importance import PriorSampler
 from eosinfer.inference.posterior import Posterior
+from eosinfer.inference.prior import prior_values
 from eosinfer.observations.candidates import Candidates
 from eosinfer.settings.fit import LikelihoodSettings
 from study.running.batches import items_in
@@ -30,7 +30,13 @@ def posterior_of(model, observations=(), **settings):
 
 def prior_draws(model, count, seed=0, **prior):
     random = np.random.default_rng(seed)
-    return PriorSampler(posterior_of(model, prior=prior), random).draw(count, random)
+    return prior_values(posterior_of(model, prior=prior), count, random)
+
+
+def independent(values, walkers=64):
+    """Of a fit's samples, those that lie over two autocorrelation times apart."""
+    values = np.asarray(values)
+    return values.reshape(-1, walkers, *values.shape[1:])[::4].reshape(-1, *values.shape[1:])
 
 
 def likelihood_of(observation, model, parameters, population=None, **settings):

@@ -10,7 +10,15 @@ from eosinfer import Likelihood
 from eosinfer.observations.gaussian import GaussianStars
 from eosinfer.structure.curves import solve_curves
 from eosinfer.units import OF_DENSITY, OF_MASS
-from helpers import SLY_LIKE, assert_one_line_error, cli, likelihood_of, posterior_of, prior_draws
+from helpers import (
+    SLY_LIKE,
+    assert_one_line_error,
+    cli,
+    independent,
+    likelihood_of,
+    posterior_of,
+    prior_draws,
+)
 
 MODEL = eosinfer.Polytropes([1.85, 3.7, 7.4])
 QUICK = {"sampler": {"optimiser_starts": 2}}
@@ -65,8 +73,8 @@ def test_a_shared_offset_has_its_analytic_posterior():
     )
     fit = eosinfer.fit(data, MODEL, evidence=True, settings=QUICK)
     assert list(fit.samples)[:5] == ["P1", "P2", "P3", "offset", "idle"]
-    assert kstest(fit.samples.offset[::8], norm(1.0, 6**-0.5).cdf).pvalue > 0.002
-    assert kstest(fit.samples.idle[::8], "uniform", (3, 2)).pvalue > 0.002
+    assert kstest(independent(fit.samples.offset), norm(1.0, 6**-0.5).cdf).pvalue > 0.002
+    assert kstest(independent(fit.samples.idle), "uniform", (3, 2)).pvalue > 0.002
     assert kstest(fit.prior_samples.offset[::4], "norm").pvalue > 0.002
     assert fit.most_likely.offset == pytest.approx(1.0, abs=0.02)
     expected = norm.logpdf(1.0, 0, 1.25**0.5) + norm.logpdf(2.0, 0.8, 1.2**0.5)
@@ -103,7 +111,7 @@ def test_a_populations_parameter_has_its_analytic_posterior():
     )
     fit = eosinfer.fit(data, MODEL, population=population, settings=QUICK)
     expected = norm(np.mean(masses), np.hypot(0.05, 0.1) / 2)
-    assert kstest(fit.samples.centre[::8], expected.cdf).pvalue > 0.002
+    assert kstest(independent(fit.samples.centre), expected.cdf).pvalue > 0.002
 
 
 @pytest.mark.parametrize(

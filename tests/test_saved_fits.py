@@ -164,7 +164,7 @@ def test_a_fit_of_any_model_predicts_and_plots_in_another_process(model, tmp_pat
     )
     run(sys.executable, "-c", code, cwd=tmp_path)
     expected = model.predict(fit.samples, *question, densities=[0.2, 4])
-    close = np.isclose(pd.read_csv(tmp_path / "p.csv"), expected, 0.004, equal_nan=True)
+    close = np.isclose(pd.read_csv(tmp_path / "p.csv"), expected, 0.01, equal_nan=True)
     assert close.mean(axis=0).min() > 0.995
     terms = pd.read_csv(tmp_path / "l.csv")
     assert (

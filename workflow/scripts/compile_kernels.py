@@ -22,7 +22,7 @@ with step() as job:
         model, random = Polytropes(), np.random.default_rng(0)
         model.rows(model.from_unit(to_cube(np.zeros((1, 5))))[0])
         two_polytropes(model, (1.0, 5.0), 2.0)
-        Mixture.fit(random.random((50, 2)), 2, random)
+        Mixture.fit(random.random((50, 2)), 50, random)
         curves = Curves(np.zeros((0, PIECE_FIELDS)), np.zeros((1, 2), dtype=np.int64), np.zeros(1))
         curves.at_mass(1.4)
         star = GaussianStars.create(1.4, 12.0, 0.1, 0.5)

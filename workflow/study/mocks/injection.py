@@ -4,10 +4,11 @@ import functools
 
 import numpy as np
 
+from eosinfer.arrays import Floats
 from eosinfer.errors import ConvergenceError
 from eosinfer.inference.fitting import derived_seed
-from eosinfer.inference.importance import PriorSampler
 from eosinfer.inference.predictions import describe
+from eosinfer.inference.prior import prior_values
 from eosinfer.inference.result import FitResult
 from eosinfer.observations.collection import Observations
 from eosinfer.observations.gaussian import GaussianStars
@@ -18,14 +19,13 @@ from eosinfer.structure.stars import solve
 from study.mocks.designs import RANKED, RANKED_DRAWS, InjectionData
 from study.mocks.series import Series, model_for, prior_for, record_of
 
-_MOST_EXTENSIONS = 3
+_MOST_EXTENSIONS, _POOL = 3, 10_000
 
 
 @functools.cache
-def _prior(settings: FitSettings, data_seed: int) -> PriorSampler:
-    return PriorSampler(
-        prior_for(settings), np.random.default_rng(derived_seed(data_seed, "prior"))
-    )
+def _truths(settings: FitSettings, data_seed: int) -> Floats:
+    random = np.random.default_rng(derived_seed(data_seed, "prior"))
+    return prior_values(prior_for(settings), _POOL, random)
 
 
 def _fit_until_converged(series: Series, item: str, stars: Observations) -> tuple[FitResult, int]:
@@ -40,8 +40,7 @@ def _fit_until_converged(series: Series, item: str, stars: Observations) -> tupl
 
 def run_injection(series: Series, data: InjectionData, item: str) -> Record:
     random, model = series.data_random(item), model_for(data.generator.model)
-    prior = _prior(data.generator, series.seeds.data)
-    parameters = prior.draw(1, random)
+    parameters = random.choice(_truths(data.generator, series.seeds.data), 1)
     (measured,) = mock_observations(
         solve(model.eos(parameters)),
         random.uniform(*data.mass_range, data.stars),
@@ -53,7 +52,7 @@ def run_injection(series: Series, data: InjectionData, item: str) -> Record:
     errors = data.stated_error_share * data.mass_error, data.stated_error_share * data.radius_error
     stated = GaussianStars.create(measured.masses, measured.values, *errors)
     result, extensions = _fit_until_converged(series, item, Observations([stated]))
-    truth, size = describe(prior.prior, parameters), len(result.parameters)
+    truth, size = describe(prior_for(data.generator), parameters), len(result.parameters)
     # Evenly through the chain, and so from different walkers or far apart in one.
     picks = np.linspace(0, size - 1, RANKED_DRAWS).round().astype(int)
     below = {name: result.samples[column] < truth[column][0] for name, column in RANKED.items()}

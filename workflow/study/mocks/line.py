@@ -32,7 +32,7 @@ def generating_eos(data: LineData, radius: float, data_seed: int) -> Eos:
     model = model_for(data.generator.model)
     posterior = Posterior(model, Observations([line]), data.generator)
     random = np.random.default_rng(derived_seed(data_seed, f"line/{radius:g}"))
-    points = to_cube(temper(posterior, 200 * posterior.dimensions, random))
+    points = to_cube(temper(posterior, random).walkers.scores)
     best = maximise(posterior, points, posterior.evaluate(points).posterior, random)[0][:1]
     return model.eos(model.from_unit(best)[0])
 

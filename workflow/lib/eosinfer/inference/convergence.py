@@ -26,6 +26,10 @@ class Convergence:
     def effective_samples(self) -> float:
         return self.walkers * self.autocorrelation_times
 
+    def effective_after_thinning(self, count: int) -> float:
+        """Thinned samples repeat a little of the chain's correlation."""
+        return 1 / (1 / self.effective_samples + 0.3 / count)
+
     def shortfall(self, settings: SamplerSettings) -> str | None:
         """Why the chain is not good enough, if it is not."""
         if not np.isfinite(self.autocorrelation_time):
@@ -64,12 +68,14 @@ def assess(chain: Floats, log_densities: Floats) -> Convergence:
     """Judge chain[step, walker, parameter] and its log densities."""
     steps, walkers, _ = chain.shape
     tracked = np.concatenate([chain, log_densities[..., None]], axis=2)
+    # Quantiles are what is reported, and they do not depend on how far out the last 1% lie.
+    tracked = tracked.clip(*np.quantile(tracked[:: 1 + steps // 200], [0.01, 0.99], axis=(0, 1)))
     time = float(np.maximum(autocorrelation_times(tracked).max(), 1.0))
     acceptance = (np.diff(chain[..., 0], axis=0) != 0).mean(axis=0)
-    # A stuck walker hardly moves, or keeps far from the others for the length of its chain.
+    # A stuck walker hardly moves, or keeps over 1σ from the others, and more than by chance.
     with np.errstate(invalid="ignore", divide="ignore"):
-        apart = abs(chain.mean(axis=0) - chain.mean(axis=(0, 1))) / chain.std(axis=(0, 1))
+        apart = abs(tracked.mean(axis=0) - tracked.mean(axis=(0, 1))) / tracked.std(axis=(0, 1))
     stuck = (acceptance <= np.median(acceptance) / 4) | (
-        apart.max(axis=1) > 7 * (time / steps) ** 0.5
+        apart[:, :-1].max(axis=1) > max(1.0, 7 * (time / steps) ** 0.5)
     )
     return Convergence(walkers, steps, time, float(acceptance.mean()), int(stuck.sum()))

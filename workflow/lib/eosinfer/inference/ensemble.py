@@ -1,69 +1,75 @@
-"""emcee moves that update all walkers with array operations.
+"""The paper's sampler: emcee, with differential evolution and jumps between modes.
 
 emcee's own moves accept or refuse in a Python loop, which costs more than solving the stars.
+These update all walkers with array operations. emcee sees the ratio to the standard normal.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import Any
 
 import emcee
 import numpy as np
 
-from eosinfer.arrays import Floats, Mask
-from eosinfer.inference.mixture import Mixture
-
-LogDensity = Callable[[Floats], Floats]
+from eosinfer.arrays import Mask
+from eosinfer.inference.walking import (
+    Chains,
+    Proposal,
+    Target,
+    Walkers,
+    log_normal,
+    steps_per_batch,
+)
 
 
 class MixtureMove(emcee.moves.Move):
-    """Independent proposals from a fixed mixture, which carry walkers between modes.
+    """Independent proposals from a fixed mixture, which carry walkers between modes."""
 
-    They do not depend on the state, so those of many steps are evaluated in one batch.
-    """
-
-    def __init__(self, log_density: LogDensity, mixture: Mixture, random: np.random.Generator):
-        self.log_density, self.mixture, self.random = log_density, mixture, random
-        self._ready: list[tuple[Floats, Floats, Floats]] = []
-        self._known: tuple[Floats, Floats] = np.empty(0), np.empty(0)
-
-    def _prepare(self, walkers: int) -> None:
-        steps = max(1, 1024 // walkers)
-        points = self.mixture.draw(steps * walkers, self.random)
-        columns = points, self.log_density(points), self.mixture.log_density(points)
-        self._ready = list(zip(*(np.split(each, steps) for each in columns), strict=True))
+    def __init__(self, chains: Chains) -> None:
+        self.chains = chains
 
     def propose(self, model: Any, state: Any) -> tuple[Any, Mask]:
-        if not self._ready:
-            self._prepare(len(state.coords))
-        points, values, proposal = self._ready.pop()
-        coordinates, current = self._known
-        if not np.array_equal(coordinates, state.coords):  # another move came between
-            current = self.mixture.log_density(state.coords)
-        balance = values - proposal - state.log_prob + current
-        accepted = balance > np.log(self.random.random(len(points)))
-        state.coords[accepted], state.log_prob[accepted] = points[accepted], values[accepted]
-        self._known = state.coords.copy(), np.where(accepted, proposal, current)
+        if state.coords is not self.chains.walkers.scores:  # another move came between
+            self.chains.move_to(Walkers(state.coords, state.log_prob))
+        accepted = self.chains.jump(steps_per_batch(self.chains.walkers))
+        state.coords, state.log_prob = self.chains.walkers.scores, self.chains.walkers.log_ratios
         return state, accepted
 
 
 class DifferentialMove(emcee.moves.Move):
     """Differential evolution (ter Braak 2006): each half steps along differences of the other."""
 
-    def __init__(self, log_density: LogDensity, random: np.random.Generator):
-        self.log_density, self.random = log_density, random
+    def __init__(self, target: Target, random: np.random.Generator) -> None:
+        self.target, self.random = target, random
 
     def propose(self, model: Any, state: Any) -> tuple[Any, Mask]:
-        walkers, dimensions = state.coords.shape
+        scores, ratios = state.coords, state.log_prob = state.coords.copy(), state.log_prob.copy()
+        walkers, dimensions = scores.shape
         halves = self.random.permutation(walkers).reshape(2, -1)
         accepted = np.zeros(walkers, dtype=bool)
         for own, other in (halves, halves[::-1]):
             first = self.random.integers(len(other), size=len(own))
             second = (first + self.random.integers(1, len(other), size=len(own))) % len(other)
             scale = self.random.uniform(0.2, 1.7, (len(own), 1)) / dimensions**0.5
-            apart = state.coords[other[first]] - state.coords[other[second]]
-            points = state.coords[own] + scale * apart
-            values = self.log_density(points)
-            taken = values - state.log_prob[own] > np.log(self.random.random(len(own)))
-            state.coords[own[taken]], state.log_prob[own[taken]] = points[taken], values[taken]
+            points = scores[own] + scale * (scores[other[first]] - scores[other[second]])
+            values = self.target.log_ratio(points)
+            balance = values + log_normal(points) - ratios[own] - log_normal(scores[own])
+            taken = balance > np.log(self.random.random(len(own)))
+            scores[own[taken]], ratios[own[taken]] = points[taken], values[taken]
             accepted[own[taken]] = True
         return state, accepted
+
+
+def walk(
+    target: Target, start: Walkers, proposal: Proposal, random: np.random.Generator
+) -> Iterator[Walkers]:
+    moves = [
+        (MixtureMove(Chains(target, start, proposal.mixture, random)), 1 - proposal.local_share),
+        (DifferentialMove(target, random), proposal.local_share),
+    ]
+    sampler = emcee.EnsembleSampler(
+        *start.scores.shape, target.log_ratio, moves=moves, vectorize=True
+    )
+    seeded = np.random.RandomState(random.integers(2**32)).get_state()
+    first = emcee.State(start.scores, log_prob=start.log_ratios, random_state=seeded)
+    for state in sampler.sample(first, iterations=None, store=False, skip_initial_state_check=True):
+        yield Walkers(state.coords, state.log_prob)

@@ -1,6 +1,7 @@
 """One fit from start to end. The workflow, the command line and Python all come through here."""
 
 import hashlib
+import math
 from dataclasses import replace
 from typing import Literal
 
@@ -10,12 +11,13 @@ from eosinfer.arrays import Floats
 from eosinfer.eos.matter import Matter
 from eosinfer.errors import InputError
 from eosinfer.inference import regions
-from eosinfer.inference.importance import PriorSampler, log_evidence
+from eosinfer.inference.evidence import log_integral
 from eosinfer.inference.optimiser import maximise
 from eosinfer.inference.posterior import Posterior, to_cube
 from eosinfer.inference.predictions import Columns, columns_of, describe, joined
+from eosinfer.inference.prior import sample_prior, some_values
 from eosinfer.inference.result import FitResult
-from eosinfer.inference.sampler import Progress, sample
+from eosinfer.inference.sampler import Draws, Progress, sample
 from eosinfer.observations.likelihood import Measurement
 from eosinfer.settings.fit import LikelihoodSettings
 from eosinfer.storage import Record
@@ -61,10 +63,10 @@ def _surveyed(posterior: Posterior, values: Floats) -> tuple[Columns, Record]:
 
 
 def _with_context(
-    result: FitResult, posterior: Posterior, random: np.random.Generator
+    result: FitResult, posterior: Posterior, prior_draws: Draws, random: np.random.Generator
 ) -> FitResult:
     model, space, values = posterior.model, posterior.space, result.parameters
-    prior = PriorSampler(posterior, random).draw(_PRIOR_DRAWS, random)
+    prior = some_values(posterior, prior_draws, _PRIOR_DRAWS, random)
     some = random.permutation(values)[:_MISFIT_DRAWS]
     stars = posterior.candidates(some[:BATCH_SIZE])
     best = model.eos([result.starts[name][0] for name in model.parameter_names])
@@ -84,36 +86,47 @@ def _with_context(
     )
 
 
+def _log_evidence(
+    posterior: Posterior, draws: Draws, prior: Draws, random: np.random.Generator
+) -> list[float]:
+    """ln Z and its error, with the prior normalised over the region that it allows."""
+    joint, joint_error = log_integral(posterior, draws, random)
+    volume, volume_error = log_integral(posterior.without_data(), prior, random)
+    peaks = float(posterior.data.log_peaks().sum())
+    return [joint - volume + peaks, math.hypot(joint_error, volume_error)]
+
+
 def run_fit(
     posterior: Posterior, seed: int, extent: Extent = "everything", progress: Progress | None = None
 ) -> FitResult:
     if not (isinstance(seed, int | np.integer) and seed >= 0):
         raise InputError(f"seed: must be a whole number from 0 up (got {seed!r})")
     # Each stage has its own stream, so that asking for the evidence changes nothing else.
-    sampling, polishing, weighing, context = np.random.default_rng(seed).spawn(4)
+    sampling, polishing, weighing, context, priors = np.random.default_rng(seed).spawn(5)
     model, space = posterior.model, posterior.space
-    chain = sample(posterior, sampling, progress)
-    points, log_densities = chain.thinned()
-    values, jacobian = space.from_unit(to_cube(points))
+    draws = sample(posterior, posterior.settings.sampler, sampling, progress)
+    values, jacobian = space.from_unit(points := to_cube(draws.scores))
     everything = extent == "everything"
     columns, kept = (
         _surveyed(posterior, values) if everything else (describe(posterior, values), {})
     )
-    log_posterior = log_densities + 0.5 * np.square(points).sum(axis=1) - jacobian
+    log_posterior = draws.log_ratios - jacobian
     result = FitResult(
         posterior.settings.changed({"model": model.settings.plain()}),
         int(seed),
         list(space.names),
         columns | {"log_posterior": log_posterior},
-        chain.convergence,
+        draws.convergence,
         posterior.data.digest(),
         units=dict(model.units),
         **kept,
     )
+    if posterior.settings.evidence or everything:
+        prior = sample_prior(posterior, 2 * _PRIOR_DRAWS // 3, priors)
     if posterior.settings.evidence:
-        result = replace(result, evidence=list(log_evidence(posterior, chain.mixture, weighing)))
+        result = replace(result, evidence=_log_evidence(posterior, draws, prior, weighing))
     if extent != "samples":
-        ends, heights = maximise(posterior, to_cube(points), log_posterior, polishing)
+        ends, heights = maximise(posterior, points, log_posterior, polishing)
         starts = describe(posterior, space.from_unit(ends)[0]) | {"log_posterior": heights}
         result = replace(result, starts=starts)
-    return _with_context(result, posterior, context) if everything else result
+    return _with_context(result, posterior, prior, context) if everything else result

@@ -1,19 +1,21 @@
 """A mixture of Student t distributions fitted to samples, to propose from.
 
 Its tails are heavier than any posterior's in normal scores, so importance weights are bounded.
-Sums are einsum, not BLAS, whose last bits can depend on the number of threads.
+Sums are ours or einsum's, not BLAS's, whose last bits can depend on the number of threads.
 """
 
+import functools
 import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from eosinfer.arrays import Floats
+from eosinfer.arrays import Floats, Ints
 from eosinfer.compiled import helper, kernel
 
-_FREEDOM = 4.0
-_WIDE_SHARE, _WIDE_SCALE = 0.04, 1.6  # one more component covers all the samples
+_WIDE_SHARE, _WIDE_SCALE, _WIDE_FREEDOM = 0.04, 1.3, 4.0  # one more component covers all samples
+_MOST_COMPONENTS, _MOST_POINTS = 32, 20_000
+_SAMPLES_PER_NUMBER = 3.0  # effective ones, for each number that a component holds
 
 
 @helper
@@ -38,72 +40,146 @@ def _all_distances(
         _distances(points, means[component], whiteners[component], scratch, result[component])
 
 
+@kernel
+def _add_scatter(points: Floats, weights: Floats, means: Floats, scatter: Floats) -> None:
+    """Σ weight (x − mean)(x − mean)ᵀ for each component. Most weights are 0."""
+    for component in range(len(means)):
+        mean = means[component]
+        for index in range(len(points)):
+            weight, point = weights[component, index], points[index]
+            for row in range(len(mean) if weight > 0 else 0):
+                factor, sums = weight * (point[row] - mean[row]), scatter[component, row]
+                for column in range(len(mean)):
+                    sums[column] += factor * (point[column] - mean[column])
+
+
+def _moments(points: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
+    """For weights [component, n]: their totals, the means, and the scatter matrices."""
+    totals, size = weights.sum(axis=1), points.shape[1]
+    means = np.einsum("kn,in->ki", weights, points.T.copy(), order="C") / totals[:, None]
+    scatter = np.zeros((len(totals), size, size))
+    _add_scatter(points, weights, means, scatter)
+    return totals, means, scatter
+
+
+def _factors(matrices: Floats) -> Floats:
+    padded = matrices + (1e-9 * matrices + 1e-20) * np.eye(matrices.shape[-1])
+    return np.asarray(np.linalg.cholesky(padded), dtype=float)
+
+
+def _spread_out(points: Floats, count: int, random: np.random.Generator) -> Floats:
+    """Centres that favour what lies far from the others (Arthur & Vassilvitskii 2007)."""
+    points, centres, nearest = points[:2000], [points[0]], np.inf
+    for _ in range(count - 1):
+        nearest = np.minimum(nearest, np.square(points - centres[-1]).sum(axis=1) ** 2 + 1e-300)
+        centres.append(
+            points[np.searchsorted(np.cumsum(nearest), random.random() * np.sum(nearest))]
+        )
+    return np.array(centres)
+
+
 @dataclass(frozen=True)
 class Mixture:
     weights: Floats
     means: Floats
     factors: Floats
     """Cholesky factors of the scale matrices."""
+    freedoms: Floats
 
-    def _scaled_distances(self, points: Floats) -> tuple[Floats, Floats]:
-        """Squared distances [component, point], and ln(weight/volume) [component, 1]."""
-        distances = np.empty((len(self.weights), len(points)))
-        whiteners = np.asarray(np.linalg.inv(self.factors), dtype=float)
-        _all_distances(points.T.copy(), self.means, whiteners, np.empty(len(points)), distances)
+    @functools.cached_property
+    def _whiteners(self) -> Floats:
+        return np.asarray(np.linalg.inv(self.factors), dtype=float)
+
+    @functools.cached_property
+    def _levels(self) -> Floats:
+        """ln of each component's peak, less the constant of the standard normal."""
+        half = self.means.shape[1] / 2
         volumes = np.log(np.diagonal(self.factors, axis1=1, axis2=2)).sum(axis=1)
-        return distances, (np.log(self.weights) - volumes)[:, None]
+        peaks = [
+            math.lgamma(x + half) - math.lgamma(x) - half * math.log(x) for x in self.freedoms / 2
+        ]
+        return np.asarray(np.log(self.weights) - volumes + peaks)[:, None]
+
+    def _distances(self, points: Floats) -> Floats:
+        found = np.empty((len(self.weights), len(points)))
+        _all_distances(points.T.copy(), self.means, self._whiteners, np.empty(len(points)), found)
+        return found
+
+    def _terms(self, distances: Floats) -> Floats:
+        freedoms = self.freedoms[:, None]
+        return self._levels - (freedoms + self.means.shape[1]) / 2 * np.log1p(distances / freedoms)
 
     def log_density(self, points: Floats) -> Floats:
         """Less the constant of the standard normal, as for the posterior's."""
-        size = points.shape[1]
-        distances, levels = self._scaled_distances(points)
-        terms = levels - (_FREEDOM + size) / 2 * np.log1p(distances / _FREEDOM)
-        constant = math.lgamma((_FREEDOM + size) / 2) - math.lgamma(_FREEDOM / 2)
-        constant -= size / 2 * math.log(_FREEDOM / 2)
+        terms = self._terms(self._distances(points))
         peak = terms.max(axis=0)
-        return np.asarray(constant + peak + np.log(np.exp(terms - peak).sum(axis=0)))
+        return np.asarray(peak + np.log(np.exp(terms - peak).sum(axis=0)))
+
+    def _noise(self, chosen: Ints, variances: Floats, random: np.random.Generator) -> Floats:
+        normal = random.standard_normal((len(chosen), self.means.shape[1]))
+        return np.einsum("nij,nj->ni", self.factors[chosen], normal * np.sqrt(variances)[:, None])
 
     def draw(self, count: int, random: np.random.Generator) -> Floats:
         chosen = random.choice(len(self.weights), size=count, p=self.weights)
-        normal = random.standard_normal((count, self.means.shape[1]))
-        normal /= np.sqrt(random.chisquare(_FREEDOM, (count, 1)) / _FREEDOM)
-        return np.asarray(
-            self.means[chosen] + np.einsum("nij,nj->ni", self.factors[chosen], normal)
-        )
+        variances = self.freedoms[chosen] / random.chisquare(self.freedoms[chosen])
+        return self.means[chosen] + self._noise(chosen, variances, random)
 
-    @classmethod
-    def _from_shares(cls, points: Floats, shares: Floats, covariance: Floats) -> "Mixture":
-        """The M step. Each component leans toward the overall shape, so that none collapses."""
-        size = points.shape[1]
-        shares = shares[shares.sum(axis=1) >= min(size + 2, shares.sum(axis=1).max())]
-        counts = shares.sum(axis=1)
-        columns = points.T.copy()
-        means = np.einsum("kn,in->ki", shares, columns) / counts[:, None]
-        offsets = columns - means[:, :, None]
-        scatter = np.einsum("kin,kjn->kij", offsets * shares[:, None], offsets)
-        scales = (scatter + covariance * (size / 2)) / (counts[:, None, None] + size / 2)
-        return cls(counts / counts.sum(), means, np.linalg.cholesky(scales))
+    def wander(self, count: int, random: np.random.Generator) -> Floats:
+        """Steps of the size and shape of a component."""
+        chosen = random.choice(len(self.weights), size=count, p=self.weights)
+        return self._noise(chosen, np.ones(count), random)
+
+    def near(self, points: Floats, steps: Floats, random: np.random.Generator) -> Floats:
+        """A Crank–Nicolson step (Cotter et al. 2013) within a component that each point may be of.
+
+        It leaves the mixture as it is, so it is accepted by the same rule as an independent draw,
+        and its `steps`, from 0 to 1, need not shrink with the number of dimensions.
+        """
+        distances = self._distances(points)
+        terms = self._terms(distances)
+        chosen = (terms + random.gumbel(size=terms.shape)).argmax(axis=0)
+        freedoms, means = self.freedoms[chosen], self.means[chosen]
+        variances = freedoms + distances[chosen, np.arange(len(points))]
+        variances *= steps**2 / random.chisquare(freedoms + points.shape[1])
+        kept = np.sqrt(1 - steps**2)[:, None] * (points - means)
+        return means + kept + self._noise(chosen, variances, random)
 
     @classmethod
     def fit(
-        cls, points: Floats, components: int, random: np.random.Generator, rounds: int = 12
+        cls, points: Floats, effective: float, random: np.random.Generator, rounds: int = 10
     ) -> "Mixture":
-        """Expectation–maximisation for Gaussians, from random points as centres."""
-        offsets = points - points.mean(axis=0)
-        covariance = np.einsum("ni,nj->ij", offsets, offsets) / len(points)
-        covariance += np.diag(1e-9 * np.diag(covariance) + 1e-20)
-        factor = np.linalg.cholesky(covariance)
-        centres = points[random.choice(len(points), components, replace=False)]
-        mixture = cls(np.ones(components), centres, np.array([0.6 * factor] * components))
+        """Expectation–maximisation, with as many components as `effective` samples can shape."""
+        points, size = random.permutation(points)[:_MOST_POINTS], points.shape[1]
+        effective = min(effective, len(points))
+        supported = effective / (_SAMPLES_PER_NUMBER * (size + 1) * (size + 2) / 2)
+        count = int(np.clip(supported, np.clip(effective / (4 * size), 1, 8), _MOST_COMPONENTS))
+        _, mean, covariance = _moments(points, np.full((1, len(points)), 1 / len(points)))
+        whole, freedoms = _factors(covariance), np.full(count, max(7.0, 1.2 * size))
+        # The first shares go by plain distance. In the draws' own metric two modes lie close.
+        ball = np.sqrt(np.trace(covariance[0]) / size) * np.eye(size)
+        mixture = cls(
+            np.ones(count),
+            _spread_out(points, count, random),
+            np.array([0.3 * ball] * count),
+            freedoms,
+        )
         for _ in range(rounds):
-            distances, levels = mixture._scaled_distances(points)
-            terms = levels - distances / 2
+            terms = mixture._levels - mixture._distances(points) / 2
             shares = np.exp(np.maximum(terms - terms.max(axis=0), -50))
-            mixture = cls._from_shares(points, shares / shares.sum(axis=0), covariance)
+            shares[shares < 1e-3] = 0.0
+            shares *= effective / len(points) / shares.sum(axis=0)
+            held = shares.sum(axis=1)
+            totals, means, scatter = _moments(points, shares[held >= min(2, held.max())])
+            # Each leans toward the shape that they have in common, so that none collapses.
+            scales = (scatter + scatter.sum(0) * size / totals.sum()) / (totals + size)[
+                :, None, None
+            ]
+            mixture = cls(totals / totals.sum(), means, _factors(scales), freedoms[: len(totals)])
         # Small components get more than their share, so that a minor mode is tried often.
         weights = mixture.weights**0.8
         return cls(
             np.append((1 - _WIDE_SHARE) * weights / weights.sum(), _WIDE_SHARE),
-            np.vstack([mixture.means, points.mean(axis=0)]),
-            np.concatenate([0.95 * mixture.factors, [_WIDE_SCALE * factor]]),
+            np.vstack([mixture.means, mean]),
+            np.concatenate([mixture.factors, _WIDE_SCALE * whole]),
+            np.append(mixture.freedoms, _WIDE_FREEDOM),
         )

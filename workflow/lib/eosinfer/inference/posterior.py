@@ -124,9 +124,26 @@ class Posterior:
         """ln of the posterior density over the standard normal one, at these scores."""
         return self.evaluate(to_cube(scores)).in_cube
 
-    def log_density(self, scores: Floats) -> Floats:
-        """ln of the posterior density in the scores, less the normal's constant."""
-        return self.log_ratio(scores) - 0.5 * np.einsum("ij,ij->i", scores, scores)
+    def why_nothing_fits(self, random: np.random.Generator) -> str:
+        drawn = self.without_data().evaluate(random.random((20_000, self.dimensions)))
+        allowed = drawn.parameters[np.isfinite(drawn.prior)][:2000]
+        if len(allowed) < 5:
+            return self._why_no_prior(drawn.parameters[:2000])
+        terms = np.vstack([self.data.log_likelihoods(stars) for stars in self.batches(allowed)])
+        if hopeless := [self.data.names[n] for n in np.flatnonzero(~np.isfinite(terms).any(0))]:
+            return f"no allowed EoS fits {', '.join(hopeless[:5])}; check its values and units"
+        return "almost no allowed EoS fits all the observations together"
+
+    def _why_no_prior(self, values: Floats) -> str:
+        model, prior = self.model, self.settings.prior
+        rows = model.rows(self.space.of_model(values))
+        if np.isfinite(rows.at_density(0.999 * model.causal_up_to)).mean() < 0.01:
+            return (
+                f"almost no EoS of {model.name} rises and stays causal up to "
+                f"{model.causal_up_to:g} ρ_sat; if it need not, give it `densities` that end sooner"
+            )
+        cuts = f"pressure_floors {list(prior.pressure_floors)}, min_max_mass {prior.min_max_mass}"
+        return f"the prior allows almost no EoS; check its {cuts}, and what has the role prior"
 
     def _log_prior_of(self, stars: Candidates) -> Floats:
         total: Floats = self._theory.log_likelihoods(stars).sum(axis=1)

@@ -11,6 +11,7 @@ from eosinfer.errors import InputError
 from eosinfer.inference.convergence import Convergence
 from eosinfer.inference.statistics import quantiles_with_errors
 from eosinfer.provenance import versions
+from eosinfer.settings.base import merged
 from eosinfer.settings.fit import FitSettings
 from eosinfer.storage import Record, Value, read_archive
 from eosinfer.units import unit_of
@@ -63,8 +64,7 @@ class FitResult:
 
     @property
     def effective_samples(self) -> float:
-        """Of the thinned samples, which repeat a little of the chain's correlation."""
-        return 1 / (1 / self.convergence.effective_samples + 0.3 / len(self.samples["max_mass"]))
+        return self.convergence.effective_after_thinning(len(self.samples["max_mass"]))
 
     def optimised(self, at_starts: Floats, scale: float) -> tuple[float, float]:
         """A value at the best start, and its noise.
@@ -125,8 +125,11 @@ class FitResult:
 
     @classmethod
     def from_record(cls, record: Record) -> "FitResult":
+        settings = merged(
+            {"sampler": {"name": "emcee"}}, record["settings"]
+        )  # format 1 knew no other
         typed: dict[str, Any] = {
-            "settings": FitSettings.parse(record["settings"]),
+            "settings": FitSettings.parse(settings),
             "convergence": Convergence(**record["convergence"]),
         }
         return cls(**(record | typed))

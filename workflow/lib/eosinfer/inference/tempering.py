@@ -1,64 +1,52 @@
-"""From the unit cube to the posterior, by sequential Monte Carlo (Del Moral et al. 2006).
+"""From the unit cube to the posterior, by waste-free sequential Monte Carlo (Dau & Chopin 2022).
 
 A population that starts everywhere finds every mode, so the chain that follows needs no guess.
+On the way the proposal learns the posterior's shape.
 """
+
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from eosinfer.arrays import Floats
 from eosinfer.errors import InputError
 from eosinfer.inference.mixture import Mixture
-from eosinfer.inference.posterior import Posterior
+from eosinfer.inference.walking import Chains, Proposal, Target, Walkers, log_normal
 from eosinfer.observations.density import effective_count
 
-_MOST_DRAWS = 1_000_000
-_MOST_STAGES = 300
+_CHAINS, _FIRST_POPULATION = 320, 750
+_MOST_DRAWS, _MOST_STAGES, _MOST_SWEEPS = 1_000_000, 300, 40
+_REFINEMENTS = 3
+_TILT = 0.25  # the power of posterior/mixture by which a draw counts
 
 
-def _why_no_prior(posterior: Posterior, values: Floats) -> str:
-    model, prior = posterior.model, posterior.settings.prior
-    rows = model.rows(posterior.space.of_model(values))
-    if np.isfinite(rows.at_density(0.999 * model.causal_up_to)).mean() < 0.01:
-        return (
-            f"almost no EoS of {model.name} rises and stays causal up to {model.causal_up_to:g} "
-            "ρ_sat; set the model's `densities` to end sooner"
-        )
-    cuts = f"pressure_floors {list(prior.pressure_floors)}, min_max_mass {prior.min_max_mass}"
-    return (
-        f"the prior allows almost no EoS; check its {cuts} and any likelihood with the role prior"
-    )
+@dataclass(frozen=True)
+class Particles:
+    """Draws that are not independent. The last ones are the ends of separate chains."""
+
+    walkers: Walkers
+    effective: float
+    proposal: Proposal
+
+    def __add__(self, later: "Particles") -> "Particles":
+        scores = np.vstack([self.walkers.scores, later.walkers.scores])
+        walkers = Walkers(scores, np.append(self.walkers.log_ratios, later.walkers.log_ratios))
+        return Particles(walkers, self.effective + later.effective, later.proposal)
 
 
-def _why_nothing_fits(posterior: Posterior, random: np.random.Generator) -> str:
-    drawn = posterior.without_data().evaluate(random.random((20_000, posterior.dimensions)))
-    allowed = drawn.parameters[np.isfinite(drawn.prior)][:2000]
-    if len(allowed) < 5:
-        return _why_no_prior(posterior, drawn.parameters[:2000])
-    observations = posterior.data
-    terms = np.vstack([observations.log_likelihoods(stars) for stars in posterior.batches(allowed)])
-    hopeless = [
-        n
-        for n, column in zip(observations.names, terms.T, strict=True)
-        if not np.isfinite(column).any()
-    ]
-    if hopeless:
-        return f"no allowed EoS fits {', '.join(hopeless[:5])}; check its values and units"
-    return "almost no allowed EoS fits all the observations together"
-
-
-def _first_population(
-    posterior: Posterior, size: int, random: np.random.Generator
-) -> tuple[Floats, Floats]:
+def _first_population(target: Target, random: np.random.Generator) -> Walkers:
     """Points of the cube where the posterior is not 0. Few are enough to grow from."""
-    scores, ratios, tried = np.empty((0, posterior.dimensions)), np.empty(0), 0
-    while len(ratios) < size * min(1, 20 * size / (tried + 1)) or len(ratios) < 40:
+    size, least = _FIRST_POPULATION, 40 + 4 * target.dimensions
+    scores, ratios, tried = np.empty((0, target.dimensions)), np.empty(0), 0
+    while len(ratios) < size * min(1, 20 * size / (tried + 1)) or len(ratios) < least:
         if tried > _MOST_DRAWS or (tried > _MOST_DRAWS / 5 and len(ratios) == 0):
-            raise InputError(_why_nothing_fits(posterior, random))
-        batch = random.standard_normal((size, posterior.dimensions))
-        values = posterior.log_ratio(batch)
-        kept, tried = np.isfinite(values), tried + size
+            raise InputError(target.why_nothing_fits(random))
+        batch = random.standard_normal((_CHAINS, target.dimensions))
+        values = target.log_ratio(batch)
+        kept, tried = np.isfinite(values), tried + _CHAINS
         scores, ratios = np.vstack([scores, batch[kept]]), np.append(ratios, values[kept])
-    return scores, ratios
+    return Walkers(scores, ratios)
 
 
 def _next_increment(ratios: Floats, most: float) -> float:
@@ -73,41 +61,95 @@ def _next_increment(ratios: Floats, most: float) -> float:
     return low
 
 
-def _move(
-    posterior: Posterior, scores: Floats, ratios: Floats, power: float, random: np.random.Generator
-) -> None:
-    """Metropolis steps in place, until most particles have moved."""
-    size, dimensions = scores.shape
-    mixture = Mixture.fit(scores, 4, random, rounds=5)
-    moved = np.zeros(size, dtype=bool)
-    for sweep in range(12 + 2 * dimensions):
-        if sweep % 3 < 2:
-            proposed = mixture.draw(size, random)
-            balance = mixture.log_density(scores) - mixture.log_density(proposed)
-        else:  # local steps, for where the mixture fits badly
-            apart = scores[random.permutation(size)] - scores[random.permutation(size)]
-            proposed = scores + apart * random.uniform(0.1, 1.7, (size, 1)) / dimensions**0.5
-            balance = np.zeros(size)
-        values = posterior.log_ratio(proposed)
-        balance += power * (values - ratios) + 0.5 * (scores**2 - proposed**2).sum(axis=1)
-        accepted = balance > np.log(random.random(size))
-        scores[accepted], ratios[accepted] = proposed[accepted], values[accepted]
-        moved |= accepted
-        if moved.mean() > 0.6:
-            return
+def _resampled(
+    walkers: Walkers, weights: Floats, size: int, random: np.random.Generator
+) -> Walkers:
+    totals = np.cumsum(weights)
+    chosen = np.searchsorted(totals, (random.random() + np.arange(size)) / size * totals[-1])
+    return Walkers(walkers.scores[chosen], walkers.log_ratios[chosen])
 
 
-def temper(posterior: Posterior, size: int, random: np.random.Generator) -> Floats:
-    """About `size` draws from the posterior, as scores. They are not independent."""
-    scores, ratios = _first_population(posterior, size, random)
-    left = 1.0
+def _spread(chains: Chains, step: float, distance: float, stirred: int = 0) -> Particles:
+    """Run until the chains have gone `distance`, where an accepted jump is 1. Keep every step."""
+    visited, gone, jumps, local_share = [], 0.0, [], 0.5
+    for sweep in range(math.ceil(_MOST_SWEEPS * distance)):
+        if int((sweep + 1) * local_share) > int(sweep * local_share):
+            accepted = chains.creep(step).mean()
+            gone, step = gone + accepted * step**2, min(0.7, step * math.exp(2 * (accepted - 0.3)))
+        else:
+            jumps.append(chains.jump().mean())
+            gone, local_share = (
+                gone + jumps[-1],
+                float(np.clip(0.9 - 1.5 * np.mean(jumps), 0.15, 0.7)),
+            )
+        if sweep < stirred:
+            chains.stir(2 + chains.target.dimensions // 2)
+        visited.append(chains.walkers)
+        if gone >= distance:
+            break
+    scores = np.vstack([each.scores for each in visited])
+    walkers = Walkers(scores, np.concatenate([each.log_ratios for each in visited]))
+    return Particles(walkers, _CHAINS * (0.5 + gone), Proposal(chains.mixture, local_share, step))
+
+
+def _weighted(
+    walkers: Walkers, increment: float, size: int, random: np.random.Generator
+) -> Walkers:
+    weights = np.exp(increment * (walkers.log_ratios - walkers.log_ratios.max()))
+    return _resampled(walkers, weights, size, random)
+
+
+def temper(target: Target, random: np.random.Generator) -> Particles:
+    """Two populations each move by the other's mixture.
+
+    One that was fitted to their own draws would overrate the very points where they are. They
+    would leave those too readily, and a minor mode would drain away.
+    """
+    halves, left, step = [_first_population(target, random) for _ in range(2)], 1.0, 0.5
+    effective = float(len(halves[0].scores))
     for stage in range(_MOST_STAGES):
+        ratios = np.concatenate([half.log_ratios for half in halves])
         increment = left if stage == _MOST_STAGES - 1 else _next_increment(ratios, left)
         left -= increment
-        totals = np.cumsum(np.exp(increment * (ratios - ratios.max())))
-        chosen = np.searchsorted(totals, (random.random() + np.arange(size)) / size * totals[-1])
-        scores, ratios = scores[chosen], ratios[chosen]
-        _move(posterior, scores, ratios, 1 - left, random)
+        shaping = (_weighted(x, increment, min(len(x.scores), 3000), random) for x in halves)
+        mixtures = [Mixture.fit(each.scores, 0.6 * effective, random, rounds=5) for each in shaping]
+        starts = [_weighted(half, increment, _CHAINS, random) for half in halves]
+        first, second = (
+            _spread(Chains(target, start, mixture, random, 1 - left), step, 1.0, stirred=3)
+            for start, mixture in zip(starts, mixtures[::-1], strict=True)
+        )
+        halves, effective, step = (
+            [first.walkers, second.walkers],
+            first.effective,
+            second.proposal.step,
+        )
         if left == 0:
             break
-    return scores
+    return first + second
+
+
+def refitted(particles: Particles, random: np.random.Generator) -> Particles:
+    """Draws that the old mixture covered badly count for more, since chains get stuck at those."""
+    walkers, proposal = particles.walkers, particles.proposal
+    some = _resampled(
+        walkers, np.ones(len(walkers.scores)), min(len(walkers.scores), 60_000), random
+    )
+    logs = some.log_ratios + log_normal(some.scores) - proposal.mixture.log_density(some.scores)
+    weights = np.exp(_TILT * np.clip(logs - np.median(logs), 0, 6))
+    shaping = _resampled(
+        some, weights, int(min(len(weights), 20_000, 2 * particles.effective)), random
+    ).scores
+    mixture = Mixture.fit(shaping, particles.effective, random)
+    return replace(particles, proposal=replace(proposal, mixture=mixture))
+
+
+def refined(target: Target, particles: Particles, random: np.random.Generator) -> Particles:
+    """With more draws, and a proposal that is fitted to them all. Hard posteriors get more."""
+    for turn in range(_REFINEMENTS):
+        particles = refitted(particles, random)
+        pool, proposal = particles.walkers, particles.proposal
+        ends = Walkers(pool.scores[-_CHAINS:], pool.log_ratios[-_CHAINS:])
+        particles += _spread(Chains(target, ends, proposal.mixture, random), proposal.step, 3.0)
+        if particles.proposal.local_share <= 0.15 + 0.15 * turn:
+            break
+    return refitted(particles, random)

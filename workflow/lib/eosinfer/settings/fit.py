@@ -68,7 +68,21 @@ class LikelihoodSettings(Settings):
     normalise_to_max_mass: bool = False
 
 
+# A name for `sampler.name`, and the function that walks from one set of walkers to the next.
+SAMPLERS = {
+    "mixture": "eosinfer.inference.walking:walk",
+    "emcee": "eosinfer.inference.ensemble:walk",
+}
+
+
+def _known_sampler(name: str) -> str:
+    if name not in SAMPLERS:
+        raise ValueError(f"must be {' or '.join(SAMPLERS)}")
+    return name
+
+
 class SamplerSettings(Settings):
+    name: Annotated[str, AfterValidator(_known_sampler)] = "mixture"
     walkers: Annotated[int, Field(ge=16, le=1024, multiple_of=2)] = 64
     autocorrelation_times: Annotated[float, Field(ge=10)] = 50.0
     effective_samples: Annotated[int, Field(ge=100, le=1_000_000)] = 2000
@@ -86,7 +100,11 @@ class FitSettings(Settings):
 
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
-    "paper": {"prior": {"shape": "uniform"}, "likelihood": {"kind": "profile"}},
+    "paper": {
+        "prior": {"shape": "uniform"},
+        "likelihood": {"kind": "profile"},
+        "sampler": {"name": "emcee"},
+    },
 }
 
 
