@@ -2,6 +2,7 @@
 
 import functools
 import operator
+import pkgutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,38 +11,37 @@ from eosinfer.errors import InputError
 from eosinfer.observations.collection import MAX_OBSERVATIONS, Observations, refuse_repeats
 from eosinfer.observations.columns import Listed
 from eosinfer.observations.entries import Entry, FileEntry, Sources, release_columns
-from eosinfer.observations.function import FunctionEntry
 from eosinfer.observations.gaussian import GaussianStars
-from eosinfer.observations.grid import GridEntry
 from eosinfer.observations.likelihood import Likelihood
-from eosinfer.observations.mass import MassEntry
-from eosinfer.observations.merger_samples import MERGER, MergerEntry
-from eosinfer.observations.pqcd import PqcdEntry
-from eosinfer.observations.pressure import BandEntry, PressureEntry
-from eosinfer.observations.samples import SamplesEntry
-from eosinfer.observations.star_table import STARS, GaussianEntry, InertiaEntry, TableEntry
+from eosinfer.observations.merger_samples import MERGER
+from eosinfer.observations.star_table import STARS
 from eosinfer.reading.documents import is_yaml, read_yaml
 from eosinfer.reading.files import MEGABYTE
 from eosinfer.reading.formats import is_path, open_table
 from eosinfer.reading.notation import printed, quantity_named
 from eosinfer.reading.table import Table
 
-# The registry of kinds: an entry's `type`, and the class that reads it.
-KINDS: dict[str, type[Entry]] = {
-    "gaussian": GaussianEntry,
-    "table": TableEntry,
-    "samples": SamplesEntry,
-    "grid": GridEntry,
-    "mass": MassEntry,
-    "inertia": InertiaEntry,
-    "merger": MergerEntry,
-    "pressure": PressureEntry,
-    "pressure_band": BandEntry,
-    "pqcd": PqcdEntry,
-    "python": FunctionEntry,
+# The registry of kinds: an entry's `type`, and the module here and the class that read it.
+KINDS = {
+    "gaussian": "star_table:GaussianEntry",
+    "table": "star_table:TableEntry",
+    "samples": "samples:SamplesEntry",
+    "grid": "grid:GridEntry",
+    "mass": "mass:MassEntry",
+    "inertia": "star_table:InertiaEntry",
+    "merger": "merger_samples:MergerEntry",
+    "pressure": "pressure:PressureEntry",
+    "pressure_band": "pressure:BandEntry",
+    "pqcd": "pqcd:PqcdEntry",
+    "python": "function:FunctionEntry",
 }
 _TELLING = (("radius", "gaussian"), ("function", "python"))  # a key that implies the type
 MAX_FILES, MAX_TABULATED_BYTES = 300, 1024 * MEGABYTE
+
+
+def _entry_class(kind: str) -> type[Entry]:
+    found: type[Entry] = pkgutil.resolve_name(f"{__package__}.{KINDS[kind]}")
+    return found
 
 
 def _lower_keys(mapping: dict[Any, Any]) -> dict[str, Any]:
@@ -59,7 +59,7 @@ def _parse(entry: Any, place: str, number: int) -> tuple[str, Entry]:
     place += f" ({name})" if "name" in entry else ""
     if kind not in KINDS:
         raise InputError(f"{place}: type must be one of {', '.join(KINDS)}")
-    return place, KINDS[kind].parse(entry | {"name": str(name), "type": kind}, place)
+    return place, _entry_class(kind).parse(entry | {"name": str(name), "type": kind}, place)
 
 
 def _from_entries(entries: Any, source: str, sources: Sources, label: str = "") -> Observations:
@@ -154,5 +154,5 @@ def read_observations(path: Any, *, columns: Listed = None) -> Observations:
     table = open_table(given, {**STARS.aliases, **MERGER.aliases})
     kind, name = _kind_of(table, columns), given.name if is_path(given) else "samples"
     entry = {"name": name.partition(".")[0], "type": kind, "file": table, "columns": columns}
-    part = KINDS[kind].parse(entry, table.source).build(sources)
+    part = _entry_class(kind).parse(entry, table.source).build(sources)
     return Observations([part], "", sources.readings, sources.paths)
