@@ -31,7 +31,9 @@ def _uninterrupted() -> Iterator[None]:
     """Put off Ctrl-C and termination until the block is over. Only the main thread can."""
     caught: list[int] = []
     on_main_thread = threading.current_thread() is threading.main_thread()
-    wanted = (signal.SIGINT, signal.SIGTERM) if on_main_thread else ()
+    wanted: tuple[int, ...] = (signal.SIGINT, signal.SIGTERM) if on_main_thread else ()
+    # A handler that was not set from Python is None, and could not be put back.
+    wanted = tuple(each for each in wanted if signal.getsignal(each) is not None)
     previous = {each: signal.signal(each, lambda got, _: caught.append(got)) for each in wanted}
     try:
         yield
