@@ -65,6 +65,15 @@ def test_predict_is_right_for_light_stars_and_the_same_on_two_threads():
     pd.testing.assert_frame_equal(model.predict(draws, threads=1), model.predict(draws, threads=2))
 
 
+@pytest.mark.parametrize("excess", [0, 3e-16, 1e-15, 1e-14, 1e-13])
+def test_pressures_that_are_equal_but_for_rounding_are_a_jump(excess):
+    model = eosinfer.Polytropes([1.85, 3.7, 7.4])
+    stars = eosinfer.solve(model.eos([19.62, 199.376, 199.376 * (1 + excess)]))
+    assert stars.max_mass == pytest.approx(
+        model.predict([19.62, 199.376, 199.4]).max_mass[0], abs=1e-3
+    )
+
+
 def test_pressures_in_the_crust_are_those_of_its_table():
     found = eosinfer.Polytropes().predict(SLY_LIKE, masses=[], densities=[0.3, 0.5, 0.8])
     assert found.iloc[0, 1:].to_numpy() == pytest.approx(

@@ -42,7 +42,7 @@ def append_segment(
         gain = gain_per_share * pressure / heat
         enthalpy += math.log1p(gain)
         heat = density_ratio * (heat + gain_per_share * pressure)
-        pressure *= pressure_ratio
+        pressure = min(pressure * pressure_ratio, end_pressure)  # rounding must not overshoot
         density *= density_ratio
         write_row(rows, index, enthalpy, pressure, heat - pressure, density)
     # Exact ends, so that a pressure is reported as it was given.
