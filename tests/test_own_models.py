@@ -9,7 +9,7 @@ from scipy.optimize import brentq
 import eosinfer
 from eosinfer.eos.rows import ENERGY
 from eosinfer.units import SATURATION_ENERGY_DENSITY
-from helpers import SLY_LIKE, prior_draws
+from helpers import DATA, SLY_LIKE, prior_draws
 
 BOTH = ["radius", "tidal_deformability"]
 SLY = eosinfer.load_eos("SLY")
@@ -17,9 +17,11 @@ SLY = eosinfer.load_eos("SLY")
 
 def model_of(pressure, energy=None, **attributes):
     """With one parameter that scales nothing."""
-    methods = {"pressure": lambda self, parameters, densities: pressure(densities)}
+    methods = {"pressure": lambda self, parameters, densities: 0 * parameters + pressure(densities)}
     if energy:
-        methods["energy_density"] = lambda self, parameters, densities: energy(densities)
+        methods["energy_density"] = lambda self, parameters, densities: (
+            0 * parameters + energy(densities)
+        )
     return type("Own", (eosinfer.Model,), {"bounds": {"x": (0, 1)}} | methods | attributes)()
 
 
@@ -124,6 +126,24 @@ def test_a_model_that_returns_its_pressures_transposed_is_refused():
 
     with pytest.raises(eosinfer.InputError, match="returned the shape"):
         Transposed().predict([[2.6], [2.8]])
+
+
+@pytest.mark.parametrize(
+    ("parent", "own", "words"),
+    [
+        (OnePolytrope, {"pressure": lambda self, values, x: x ** values[0]}, "returned the shape"),
+        (OnePolytrope, {"__init__": lambda self: None}, r"super\(\).__init__"),
+        (OnePolytrope, {"bounds": {"gamma": "wide"}}, "bounds: each needs"),
+        (OnePolytrope, {"log_prior": lambda self, values, _: values - values.T}, "one value for"),
+        (OnePolytrope, {"derived": lambda self, x: {"pressure_2.2": x}}, "needs another name"),
+        (eosinfer.Polytropes, {"pressure": lambda *_: 0}, "pressure would not be used"),
+        (eosinfer.Polytropes, {"bounds": {"P1": (10, 11)}}, "bounds would not be used"),
+        (eosinfer.Polytropes, {"crust": None}, "needs a crust"),
+    ],
+)
+def test_a_faulty_model_is_refused(parent, own, words):
+    with pytest.raises(eosinfer.InputError, match=words):
+        eosinfer.fit(DATA / "mock_stars.csv", type("Faulty", (parent,), own))
 
 
 @pytest.mark.parametrize("name", eosinfer.models.MODELS)

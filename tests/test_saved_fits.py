@@ -121,6 +121,8 @@ def test_a_subclass_in_format_1_is_not_taken_for_its_parent():
     fit.result.samples["radius_1.4"] += 0.6
     with pytest.raises(eosinfer.InputError, match="that model's predict"):
         fit.predict()
+    own = type("Own", (eosinfer.Polytropes,), {})(fit.settings.model.densities)
+    assert len(own.predict(fit.samples)) == len(fit.samples)
 
 
 class Stiffer(eosinfer.Polytropes):

@@ -180,7 +180,7 @@ class Fit:
 
 def fit(
     observations: "Observations | Likelihood | PathLike | pd.DataFrame",
-    model: Model | str | None = None,
+    model: Model | type[Model] | str | None = None,
     *,
     preset: str = "default",
     seed: int = 0,
@@ -198,6 +198,11 @@ def fit(
     from eosinfer.inference.fitting import run_fit
     from eosinfer.inference.posterior import Posterior
 
+    model = model() if isinstance(model, type) and issubclass(model, Model) else model
+    if not isinstance(model, Model | str | None):
+        raise InputError(f"model: must be a Model or the name of one (got {model!r:.60})")
+    if not isinstance(population, Population | None):
+        raise InputError("population: must be a Population, as in Population(density, parameters)")
     observations = read_observations(observations)
     changes = (
         settings.model_dump(exclude_unset=True) if isinstance(settings, FitSettings) else settings

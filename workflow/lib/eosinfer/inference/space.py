@@ -10,10 +10,11 @@ from eosinfer.models.model import Model
 from eosinfer.observations.likelihood import Likelihood
 from eosinfer.observations.population import Population
 from eosinfer.priors import shared_priors
+from eosinfer.units import PRESSURE_COLUMNS
 from eosinfer.settings.fit import PriorSettings
 
 MAX_PARAMETERS = 100
-_RESULTS = ("max_mass", "log_posterior")
+_RESULTS = ("max_mass", "log_posterior", "radius_1.4", "tidal_deformability_1.4", *PRESSURE_COLUMNS)
 
 
 class Space:
@@ -24,7 +25,7 @@ class Space:
         self._others = shared_priors([("the population", population.parameters), *owners])
         self.model, self._split = model, len(model.parameter_names)
         self.names = (*model.parameter_names, *self._others)
-        for name in self._others.keys() & {*model.parameter_names, *_RESULTS}:
+        for name in (x for x in self.names if x in _RESULTS or self.names.count(x) > 1):
             raise InputError(
                 f"the parameter {name} has the name of a result, or of one of the model's; "
                 "those are in stars.parameters without being declared"
@@ -39,6 +40,12 @@ class Space:
         columns = zip(self._others.values(), values.T[self._split :], strict=True)
         return sum((prior.logpdf(column) for prior, column in columns), np.zeros(len(values)))
 
+    def _one_each(self, name: str, given: Floats, count: int) -> Floats:
+        if np.ndim(given) and np.size(given) != count:
+            shape = np.shape(given)
+            raise InputError(f"{self.model.name}: {name} needs one value for each EoS, not {shape}")
+        return np.resize(np.asarray(given, dtype=float), count)
+
     def from_unit(self, points: Floats) -> tuple[Floats, Floats]:
         """The values at points of the unit cube, and ln |∂values/∂points|."""
         own, jacobian = self.model.from_unit(self.of_model(points))
@@ -49,12 +56,13 @@ class Space:
 
     def log_prior(self, values: Floats, settings: PriorSettings) -> Floats:
         """Before the cuts that need the stars."""
-        return self.model.log_prior(self.of_model(values), settings) + self._log_others(values)
+        own = self.model.log_prior(self.of_model(values), settings)
+        return self._one_each("log_prior", own, len(values)) + self._log_others(values)
 
     def by_name(self, values: Floats) -> dict[str, Floats]:
         """With the model's derived quantities."""
         derived = self.model.derived(self.of_model(values))
         for name in derived.keys() & {*self.names, *_RESULTS}:
             raise InputError(f"{self.model.name}: the derived quantity {name} needs another name")
-        own = {name: np.reshape(each, len(values)) for name, each in derived.items()}
+        own = {name: self._one_each(name, each, len(values)) for name, each in derived.items()}
         return dict(zip(self.names, values.T, strict=True)) | own

@@ -63,12 +63,34 @@ class Model:
         self.settings = ModelSettings.parse({"crust": self.crust} | options | own, "model")
         if self.settings.causality not in self.causalities:
             raise InputError(f"model: {self.name} has no {self.settings.causality} causality")
-        if self.settings.crust is None and type(self).crust and type(self).rows is not Model.rows:
-            raise InputError(f"model: {self.name} needs a crust")
+        self._refuse_what_would_be_ignored()
         self.crust = self.settings.crust and load_eos(self.settings.crust)
         free = self.settings.free_saturation_pressure
         self.join_density = 0.5 if free else 1.0
         self.knots = np.array([1.0] * free + list(self.settings.densities or ()))
+
+    @functools.cached_property
+    def settings(self) -> ModelSettings:
+        raise InputError(f"{type(self).__name__}.__init__ must call super().__init__()")
+
+    def _refuse_what_would_be_ignored(self) -> None:
+        def owner(name: str) -> type:
+            return next((each for each in type(self).__mro__ if name in vars(each)), object)
+
+        if owner("rows") is Model:
+            return
+        if self.settings.crust is None and owner("rows").__module__.startswith("eosinfer."):
+            raise InputError(f"model: {self.name} needs a crust")
+        for name in ("pressure", "energy_density"):
+            if not issubclass(owner("rows"), owner(name)):
+                raise InputError(
+                    f"{type(self).__name__}.{name} would not be used, since "
+                    f"{owner('rows').__name__} writes its own rows; subclass eosinfer.Model"
+                )
+        if owner("parameter_names") is not Model and not issubclass(
+            owner("from_unit"), owner("bounds")
+        ):
+            raise InputError(f"{type(self).__name__}.bounds would not be used; define log_prior")
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(self.parameter_names)})"
@@ -114,9 +136,12 @@ class Model:
 
     def from_unit(self, points: Floats) -> tuple[Floats, Floats]:
         """Map the unit cube onto the parameters. Also returns ln |∂parameters/∂points|."""
-        low, high = np.array(list(self.bounds.values()), dtype=float).T
-        if not (low < high).all() or {"max_mass", "log_posterior"} & set(self.bounds):
-            raise InputError("bounds: each needs (low, high), and a name that is no result's")
+        try:
+            low, high = np.array(list(self.bounds.values()), dtype=float).T
+        except (TypeError, ValueError):
+            low = high = np.zeros(1)
+        if not (low < high).all():
+            raise InputError("bounds: each needs (low, high); for another prior define log_prior")
         return low + points * (high - low), np.full(len(points), np.log(high - low).sum())
 
     def log_prior(self, parameters: Floats, prior: PriorSettings) -> Floats:
@@ -133,7 +158,7 @@ class Model:
         for place, formula in zip(found, (self.pressure, self.energy_density), strict=True):
             try:
                 values = np.asarray(formula(parameters, densities.copy()), dtype=float)
-                if values.shape not in (place.shape, place.shape[1:]):
+                if values.shape != place.shape:
                     raise ValueError(f"it returned the shape {values.shape}")
             except ValueError as error:
                 shapes = "takes parameters[n, dimensions], and returns an array [n, densities]"
@@ -144,15 +169,19 @@ class Model:
 
     def rows(self, parameters: Floats, resolution: float = 1.0) -> Rows:
         """The solver's rows. An EoS ends where its pressure first falls, or ΔP/Δε exceeds 1."""
-        crust, highest = self.crust and self.shared_crust, self.settings.max_central_density
+        highest, crust = self.settings.max_central_density, self.crust and self.shared_crust
         return formula_rows(self._formulas, parameters, crust, highest, resolution)
 
     def _refuse_other_models(self, table: Any) -> None:
         """Another model's P1 to P5 are pressures at other densities."""
-        own = self.settings.canonical()
+        # Format 1 stored a subclass under its parent's name.
+        names = (vars(each).get("name") for each in type(self).__mro__)
+        own = [
+            self.settings.model_copy(update={"name": name}).canonical() for name in names if name
+        ]
         knots = {key for key in map(str, table.keys()) if re.fullmatch(r"(P|cs2_)\d+|\w+_sat", key)}
         built_in = self.name in MODELS and knots - set(self.parameter_names)
-        if built_in or getattr(table, "attrs", {}).get("model", own) != own:
+        if built_in or getattr(table, "attrs", {}).get("model", own[0]) not in own:
             raise InputError(
                 f"these are the parameters of another model than {self!r}; use fit.predict"
             )
