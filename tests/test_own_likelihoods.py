@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import kstest, norm
+from scipy.stats import gamma, kstest, norm
 
 import eosinfer
 from eosinfer import Likelihood
@@ -123,6 +123,8 @@ def test_a_populations_parameter_has_its_analytic_posterior():
         (lambda stars: stars.max_mass * np.inf, None, "infinite"),
         (lambda stars: stars.radios(1.4), None, r"test_own_likelihoods.py, line \d+: .*radios"),
         (lambda stars, x: x, {"x": (1, 0)}, "prior of x"),
+        (lambda stars, x: x, {"x": norm(0, 0)}, "prior of x"),
+        (lambda stars, x: x, {"x": gamma}, "prior of x"),
         (lambda stars, P1: P1, {"P1": (0, 1)}, "stars.parameters"),
         (lambda stars, offset: offset, {"offset": (0, 2)}, "other and mine .* different priors"),
     ],
@@ -133,12 +135,20 @@ def test_a_faulty_function_is_named(function, parameters, words):
         eosinfer.fit([other, Likelihood("mine", function, parameters)], MODEL)
 
 
-def test_functions_that_differ_are_other_data():
-    def digest(centre):
-        mine = Likelihood("mine", lambda stars: -((stars.radius(1.4) - centre) ** 2))
-        return eosinfer.Observations([mine]).digest()
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda stars, x: -((stars.radius(1.4) - x) ** 2),
+        lambda stars, x: np.where(stars.max_mass < x, 0, -np.inf),
+        lambda stars, x: -x * stars.parameters["P1"],
+    ],
+)
+def test_functions_that_differ_are_other_data(function):
+    def digest(value):
+        posterior = posterior_of(MODEL, [Likelihood("mine", lambda stars: function(stars, value))])
+        return posterior.data.digest(posterior.probe)
 
-    assert digest(12.0) == digest(12.0) != digest(12.5)
+    assert digest(2.2) == digest(2.2) != digest(2.25)
 
 
 def test_an_observations_file_names_a_function(tmp_path):

@@ -1,5 +1,6 @@
 """The prior of a single parameter of a likelihood or a population."""
 
+import contextlib
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -28,16 +29,14 @@ class Flat:
 def _prior(owner: str, name: object, given: Any) -> Any:
     if not (isinstance(name, str) and name.isidentifier()):
         raise InputError(f"{owner}: {name!r} cannot name a parameter; use letters, digits and _")
-    if hasattr(given, "ppf") and hasattr(given, "logpdf"):
-        return given
-    try:
-        low, high = map(float, given)
-        if -math.inf < low < high < math.inf:
-            return Flat(low, high)
-    except (TypeError, ValueError):
-        pass
+    with contextlib.suppress(TypeError, ValueError):
+        prior = given if hasattr(given, "ppf") else Flat(*map(float, given))
+        with np.errstate(all="ignore"):
+            low, high = quartiles = prior.ppf(np.array([0.25, 0.75]))
+        if hasattr(prior, "logpdf") and low < high and np.isfinite(prior.logpdf(quartiles)).all():
+            return prior
     raise InputError(
-        f"{owner}: the prior of {name} must be (low, high) or a scipy.stats distribution "
+        f"{owner}: the prior of {name} must be (low, high) or a frozen scipy.stats distribution "
         f"(got {given!r:.60})"
     )
 

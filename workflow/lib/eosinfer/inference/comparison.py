@@ -49,6 +49,7 @@ def side_by_side(fits: Mapping[str, FitResult]) -> list[Record]:
 
 def rank_tables(observations: Observations, settings: LikelihoodSettings) -> list[Record]:
     """Each table's ln likelihood, the best first. It is on the scale of a fit's ln Z."""
+    observations = observations.with_role("data")
     for part in (part for part in observations if part.parameters):
         raise InputError(f"{part.names[0]} has parameters of its own, which a ranking cannot fit")
     rows: list[Record] = []

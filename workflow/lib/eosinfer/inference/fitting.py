@@ -117,7 +117,7 @@ def run_fit(
         list(space.names),
         columns | {"log_posterior": log_posterior},
         draws.convergence,
-        posterior.data.digest(),
+        posterior.data.digest(posterior.probe),
         units=dict(model.units),
         **kept,
     )

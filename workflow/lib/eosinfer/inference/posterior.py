@@ -13,6 +13,7 @@ from eosinfer.inference.space import Space
 from eosinfer.models.model import Model
 from eosinfer.observations.candidates import Candidates, lightest_mass
 from eosinfer.observations.collection import Observations
+from eosinfer.observations.identity import PROBES
 from eosinfer.observations.mass import normal_cdf
 from eosinfer.observations.population import Population
 from eosinfer.settings.fit import FitSettings, LikelihoodSettings
@@ -123,6 +124,12 @@ class Posterior:
     def log_ratio(self, scores: Floats) -> Floats:
         """ln of the posterior density over the standard normal one, at these scores."""
         return self.evaluate(to_cube(scores)).in_cube
+
+    def probe(self) -> Candidates:
+        """Some EoS of the prior, always the same."""
+        points = np.random.default_rng(0).random((20 * PROBES, self.dimensions))
+        drawn = self.without_data().evaluate(points)
+        return self.candidates(drawn.parameters[np.isfinite(drawn.prior)][:PROBES])
 
     def why_nothing_fits(self, random: np.random.Generator) -> str:
         drawn = self.without_data().evaluate(random.random((20_000, self.dimensions)))

@@ -64,7 +64,7 @@ class Candidates(StarBatch):
         `density` gets flat arrays. It must change little over `steps` in Msun and km.
         """
         points, owners = quadrature.nodes_along(self.curves(), self.weighting, masses, steps)
-        own = (np.asarray(each)[owners] for each in per_eos)
+        own = (np.broadcast_to(each, len(self))[owners] for each in per_eos)
         values = density(points[quadrature.MASS], points[quadrature.VALUE], *own)
         totals = np.zeros(len(self))
         if self.profile:

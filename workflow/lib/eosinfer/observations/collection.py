@@ -1,7 +1,7 @@
 """A set of independent observations."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -65,8 +65,8 @@ class Observations:
     def __repr__(self) -> str:
         return f"Observations({', '.join(self.names[:8])}{', …' * (len(self) > 8)})"
 
-    def digest(self) -> str:
-        return digest_of(self.parts)
+    def digest(self, own_probe: Callable[[], Candidates] | None = None) -> str:
+        return digest_of(self.parts, own_probe)
 
     def with_role(self, role: str) -> "Observations":
         return Observations(part for part in self.parts if part.role == role)

@@ -26,13 +26,12 @@ def _module_in(path: Path, sources: Sources) -> Any:
             raise InputError(f"{path}: is not a Python file")
         # A dataclass looks its module up by name.
         sys.modules[spec.name] = sources.modules[path] = importlib.util.module_from_spec(spec)
-        sys.path.insert(0, folder := str(path.absolute().parent))
+        if (folder := str(path.absolute().parent)) not in sys.path:
+            sys.path.append(folder)
         try:
             spec.loader.exec_module(sources.modules[path])
         except Exception as error:
             raise blame("it cannot be run", error, spec.origin) from error
-        finally:
-            sys.path.remove(folder)
     return sources.modules[path]
 
 

@@ -41,8 +41,10 @@ class Population:
         masses, step = np.linspace(low, high, 2 + int((high - low) / _STEP), retstep=True)
         own = {name: stars.parameters[name][:, None] for name in self.parameters}
         values = call("the population", self.density, masses, stars, **own)
-        if values.shape not in ((len(stars), len(masses)), masses.shape) or (values < 0).any():
-            raise InputError("the population: its density must be [EoS, mass], and not negative")
+        if values.shape not in ((len(stars), len(masses)), masses.shape) or not (values >= 0).all():
+            raise InputError(
+                "the population: its density must be [EoS, mass], and 0 or more at all masses"
+            )
         widths = np.clip(reach - masses[:-1], 0, step)
         total = (widths * (values[..., 1:] + values[..., :-1])).sum(axis=1, keepdims=True) / 2
         return np.where(total > 0, values / total, 0.0)
