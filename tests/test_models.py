@@ -137,9 +137,10 @@ def test_prior_draws_match_plain_rejection_sampling():
 
 
 @pytest.mark.parametrize(
-    ("shape", "interval"), [("uniform", (12.8, 14.3)), ("log-uniform", (11.5, 14.2))]
+    ("shape", "interval"), [("uniform", (12.8, 14.3)), ("log-uniform", (11.55, 14.23))]
 )
 def test_what_the_priors_say_of_the_radius(shape, interval):
+    """The second interval is from weighting 400,000 even draws from the cube."""
     model = eosinfer.Polytropes()
     radii = model.predict(prior_draws(model, 4000, shape=shape))["radius_1.4"]
     assert np.percentile(radii, [5, 95]) == pytest.approx(interval, abs=0.12)
