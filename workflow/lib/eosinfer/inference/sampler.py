@@ -37,6 +37,10 @@ class Draws:
         return self.convergence.effective_after_thinning(len(self.scores))
 
 
+def _thinned(scores: Floats, ratios: Floats, stride: int) -> Walkers:
+    return Walkers(scores[::stride].reshape(-1, scores.shape[2]), ratios[::stride].ravel())
+
+
 def sample(
     target: Target,
     settings: SamplerSettings,
@@ -62,30 +66,23 @@ def sample(
             done += 1
             if progress and (done % 50 == 0 or done == total):
                 progress(done, total)
-        scores, ratios = (
-            np.array([x.scores for x in chain]),
-            np.array([x.log_ratios for x in chain]),
-        )
+        scores = np.array([each.scores for each in chain])
+        ratios = np.array([each.log_ratios for each in chain])
         convergence = assess(scores, ratios + log_normal(scores))
         if (shortfall := convergence.shortfall(settings)) is None:
-            stride = max(1, round(0.6 * convergence.autocorrelation_time))
-            thinned = scores[::stride].reshape(-1, target.dimensions), ratios[::stride].ravel()
-            return Draws(*thinned, convergence, proposal.mixture)
+            kept = _thinned(scores, ratios, max(1, round(0.6 * convergence.autocorrelation_time)))
+            return Draws(kept.scores, kept.log_ratios, convergence, proposal.mixture)
         if done >= settings.max_steps:
             raise ConvergenceError(
                 f"no convergence in {done} steps: {shortfall}; raise sampler.max_steps"
             )
-        missing = np.nan_to_num(
-            1.1 * convergence.steps_needed(settings) - len(chain), nan=len(chain)
-        )
+        needed = 1.1 * convergence.steps_needed(settings)
+        missing = np.nan_to_num(needed - len(chain), nan=len(chain))
         more = np.clip(missing, len(chain) / 4, 2 * len(chain))
         # With steps to spare, walkers are stuck. In a long chain they get time to come free.
         spare = len(chain) / 2 if len(chain) > _LONG else 0
         if not -spare < missing < 3 * done and done + 2 * len(chain) < settings.max_steps:
-            stride = 1 + len(chain) // _LONG
-            seen = Walkers(
-                scores[::stride].reshape(-1, target.dimensions), ratios[::stride].ravel()
-            )
+            seen = _thinned(scores, ratios, 1 + len(chain) // _LONG)
             fresh = Particles(seen, np.nan_to_num(convergence.effective_samples), proposal)
             particles = refitted(particles + fresh, random)
             steps = walk(target, chain[-1], proposal := particles.proposal, random)

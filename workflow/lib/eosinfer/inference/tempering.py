@@ -78,10 +78,8 @@ def _spread(chains: Chains, step: float, distance: float, stirred: int = 0) -> P
             gone, step = gone + accepted * step**2, min(0.7, step * math.exp(2 * (accepted - 0.3)))
         else:
             jumps.append(chains.jump().mean())
-            gone, local_share = (
-                gone + jumps[-1],
-                float(np.clip(0.9 - 1.5 * np.mean(jumps), 0.15, 0.7)),
-            )
+            gone += jumps[-1]
+            local_share = float(np.clip(0.9 - 1.5 * np.mean(jumps), 0.15, 0.7))
         if sweep < stirred:
             chains.stir(2 + chains.target.dimensions // 2)
         visited.append(chains.walkers)
@@ -118,11 +116,8 @@ def temper(target: Target, random: np.random.Generator) -> Particles:
             _spread(Chains(target, start, mixture, random, 1 - left), step, 1.0, stirred=3)
             for start, mixture in zip(starts, mixtures[::-1], strict=True)
         )
-        halves, effective, step = (
-            [first.walkers, second.walkers],
-            first.effective,
-            second.proposal.step,
-        )
+        halves = [first.walkers, second.walkers]
+        effective, step = first.effective, second.proposal.step
         if left == 0:
             break
     return first + second
@@ -131,15 +126,12 @@ def temper(target: Target, random: np.random.Generator) -> Particles:
 def refitted(particles: Particles, random: np.random.Generator) -> Particles:
     """Draws that the old mixture covered badly count for more, since chains get stuck at those."""
     walkers, proposal = particles.walkers, particles.proposal
-    some = _resampled(
-        walkers, np.ones(len(walkers.scores)), min(len(walkers.scores), 60_000), random
-    )
+    size = len(walkers.scores)
+    some = _resampled(walkers, np.ones(size), min(size, 60_000), random)
     logs = some.log_ratios + log_normal(some.scores) - proposal.mixture.log_density(some.scores)
     weights = np.exp(_TILT * np.clip(logs - np.median(logs), 0, 6))
-    shaping = _resampled(
-        some, weights, int(min(len(weights), 20_000, 2 * particles.effective)), random
-    ).scores
-    mixture = Mixture.fit(shaping, particles.effective, random)
+    shaping = _resampled(some, weights, int(min(size, 20_000, 2 * particles.effective)), random)
+    mixture = Mixture.fit(shaping.scores, particles.effective, random)
     return replace(particles, proposal=replace(proposal, mixture=mixture))
 
 
