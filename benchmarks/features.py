@@ -11,6 +11,7 @@ import numpy as np
 import eosinfer
 from eosinfer.inference.fitting import run_fit
 from eosinfer.inference.posterior import Posterior
+from eosinfer.observations.gaussian import GaussianStars
 from eosinfer.observations.merger import component_masses
 from eosinfer.settings.fit import preset_settings
 from timing import ROOT, best_of, duration, prior_draws, python, ratio
@@ -101,6 +102,20 @@ def sampling(title: str, posterior: Posterior, seeds: int = 3) -> Row:
     return f"Sampling, {title}", seconds / seeds, f"{ratio(samples / seconds)} effective samples/s"
 
 
+def star_rows() -> Iterator[Row]:
+    """100 stars: all alike, and with unequal errors of 0.002 to 0.2 Msun and 0.1 to 1.5 km."""
+    random, masses = np.random.default_rng(1), np.linspace(1.1, 2.0, 100)
+    sizes = np.exp(random.uniform(*np.log([[0.002, 0.1], [0.2, 1.5]]), (100, 2))).T
+    mixed = sizes[..., None] * random.uniform(0.7, 1.4, (2, 100, 2))
+    points, times = random.uniform(0.45, 0.9, (2048, 5)), []
+    for label, errors in (("like", (0.1, 0.5)), ("mixed", mixed)):
+        stars = GaussianStars.create(masses, eosinfer.solve("SLY").radius(masses), *errors)
+        posterior = Posterior(MODELS[0], eosinfer.Observations([stars]), eosinfer.FitSettings())
+        times.append(best_of(lambda each=posterior: each.evaluate(points)) / len(points))
+        note = f"{times[-1] / times[0]:.1f} times the like ones"
+        yield f"100 stars of {label} precision, per EoS", times[-1], note
+
+
 def fit_rows(folder: Path) -> Iterator[Row]:
     default, mock = (
         eosinfer.FitSettings(),
@@ -113,6 +128,7 @@ def fit_rows(folder: Path) -> Iterator[Row]:
     for count in (15, 150, 1500):
         data = eosinfer.mock_observations(stars, np.linspace(1.1, 2.1, count), seed=count)
         yield sampling(f"{count:,} stars of AP3", Posterior(MODELS[0], data, default), 2)
+    yield from star_rows()
     for kind in ENTRIES:
         data = eosinfer.read_observations(folder / f"{kind}.yaml")
         yield sampling(f"one `{kind}` entry", Posterior(MODELS[0], data, default))
@@ -142,6 +158,8 @@ def command_rows(folder: Path) -> Iterator[Row]:
         ("", f"fit mock_stars.csv --no-plots {saved}"),
         (", 4 sets of samples and a merger, first use", f"fit mixed.yaml {saved}"),
         (", 4 sets of samples and a merger", f"fit mixed.yaml {saved}"),
+        (", first use", f"fit mixed.yaml --model sound-speed --no-plots {saved}"),
+        ("", f"fit mixed.yaml --model sound-speed --segments 24 --no-plots {saved}"),
         (", 2,000,000 samples", f"fit large.yaml {saved}"),
         ("", "compare fit --catalogue mixed.yaml"),
     ):

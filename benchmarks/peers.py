@@ -271,7 +271,7 @@ def measure(unit: float) -> list[list[str]]:
             )
         speed_up = ratio(unit / ours.seconds)
         rows.append(
-            ["one LAL curve", "yes" if tides else "no", "default", "", "", duration(unit), speed_up]
+            ["one LAL curve", "yes" if tides else "no", "0.001", "", "", duration(unit), speed_up]
         )
     draw(points)
     return rows

@@ -52,13 +52,12 @@ def python(*arguments: object, cwd: Path | None = None, **variables: str) -> Run
 
 
 def lal_curve() -> float:
-    """Seconds for 30 stars of SLy from LALSimulation, at its default tolerance."""
+    """Seconds for 30 stars of SLy from LALSimulation, at a tolerance of 1e-3."""
     import lalsimulation
 
     eos, pressures = lalsimulation.SimNeutronStarEOSByName("SLY"), np.geomspace(2e33, 1.3e35, 30)
-    return best_of(
-        lambda: [lalsimulation.SimNeutronStarTOVODEIntegrate(p, eos) for p in pressures], 20
-    )
+    star = lalsimulation.SimNeutronStarTOVODEIntegrateWithTolerance
+    return best_of(lambda: [star(p, eos, 1e-3) for p in pressures], 20)
 
 
 def prior_draws(model: eosinfer.Model, count: int) -> np.ndarray:
