@@ -55,6 +55,11 @@ def test_a_fit_converts_to_arviz(folder):
     assert float(arviz.rhat(data)["P2"]) < 1.05
 
 
+def test_a_closed_pipe_does_not_lose_the_fit(folder):
+    run("sh", "-c", "python -m eosinfer fit stars.csv --out piped --no-plots | head -1", cwd=folder)
+    assert (folder / "piped/fit.npz").exists()
+
+
 def test_an_earlier_fit_is_not_overwritten_unasked(folder):
     before = (folder / "a/samples.csv").read_bytes()
     assert_one_line_error(
@@ -155,7 +160,15 @@ class Quarks(eosinfer.Model):
 @pytest.mark.parametrize("model", [Stiffer([2, 4, 7.4]), Scaled([3.0]), Quarks()], ids=repr)
 def test_a_fit_of_any_model_predicts_and_plots_in_another_process(model, tmp_path):
     fit = eosinfer.fit(
-        DATA / "mock_stars.csv", model, settings={"sampler": {"optimiser_starts": 2}}
+        DATA / "mock_stars.csv",
+        model,
+        settings={
+            "sampler": {
+                "optimiser_starts": 2,
+                "autocorrelation_times": 10,
+                "effective_samples": 300,
+            }
+        },
     )
     fit.save(tmp_path, plots=False)
     question = [0.3, 1.0, 1.9], ["radius", "tidal_deformability"]

@@ -114,10 +114,14 @@ def fit(
     with _progress_bar(f"Fitting {len(data)} observation(s)") as progress:
         options: dict[str, Any] = {"settings": changes, "evidence": evidence or None}
         found = fits.fit(data, model, preset=preset, seed=seed, progress=progress, **options)
-    print(
-        *filter(None, [output.printable(data.label), _report(found.result)]), sep="\n\n", flush=True
-    )
-    for warning in found.warnings:
-        print(f"warning: {output.printable(warning)}", file=sys.stderr)
-    fits.publish(found.result, folder, plots)
+    try:
+        print(
+            *filter(None, [output.printable(data.label), _report(found.result)]),
+            sep="\n\n",
+            flush=True,
+        )
+        for warning in found.warnings:
+            print(f"warning: {output.printable(warning)}", file=sys.stderr)
+    finally:  # a reader such as `head` may have closed the pipe
+        fits.publish(found.result, folder, plots)
     print(f"Saved in {output.printable(out)}")
