@@ -58,6 +58,12 @@ def test_a_polytrope_from_the_crusts_end_is_the_built_in_one():
     assert prior_draws(OnePolytrope(), 200).max() < 3.05  # beyond it, acausal before 7.4 ρ_sat
 
 
+def test_stars_end_where_the_formula_turns_acausal():
+    gammas = np.linspace(2.9, 4, 40)[:, None]
+    exact = eosinfer.Polytropes([2.0]).predict(SLY.pressure(1.0) * 2**gammas).max_mass
+    assert list(OnePolytrope().predict(gammas).max_mass) == pytest.approx(list(exact), abs=0.002)
+
+
 def test_a_polytrope_is_joined_where_it_crosses_the_crust():
     def pressure(densities):
         return 5.0 * densities**2.4

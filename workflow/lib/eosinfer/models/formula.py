@@ -25,6 +25,7 @@ _CORE_POINTS = 48
 _STRETCHES = ((0.9, 0.06), (0.1, 0.07), (1e-4, 0.14), (1e-9, 0.5))
 _MEETS, _LIKE_A_CRUST = 5e-4, math.log(3)  # in ln P
 _OUTER = (1e-6, 1e-2)  # ρ_sat; every crust is much the same here
+_LIGHT = 1.001  # c_s², with room for rounding
 _SURFACE_SHARES = (1e-4, 0.1, 0.4)  # of the way from the surface to the first point
 
 
@@ -153,6 +154,26 @@ def _write_surface(
     return count
 
 
+@helper
+def _speed(rows: Floats, row: int) -> float:
+    """ΔP/Δε from the row before."""
+    rise = rows[row, PRESSURE] - rows[row - 1, PRESSURE]
+    return rise / (rows[row, ENERGY] - rows[row - 1, ENERGY])
+
+
+@helper
+def _end_at_light_speed(rows: Floats, row: int, by_first_law: bool) -> int:
+    """The new count, given the first acausal row. Ending on a row would put steps in Mmax."""
+    before = _speed(rows, row - 1)
+    place = 0.5 + (_LIGHT - before) / (_speed(rows, row) - before)  # from two rows back
+    count = row - 1 + int(place > 1)
+    low, high, share = rows[count - 1], rows[count], max(place - int(place > 1), 1e-3)
+    density = low[DENSITY] * (high[DENSITY] / low[DENSITY]) ** share
+    pressure = low[PRESSURE] * (high[PRESSURE] / low[PRESSURE]) ** share
+    energy = math.nan if by_first_law else low[ENERGY] * (high[ENERGY] / low[ENERGY]) ** share
+    return _append_point(rows, count, density, pressure, energy)
+
+
 @kernel
 def _append_points(
     values: Floats, counts: Ints, densities: Floats, matter: Floats, starts: Ints
@@ -173,8 +194,9 @@ def _append_points(
             added = _append_point(rows, count, densities[point], pressures[point], energies[point])
             if added == 0:
                 break
-            rise = rows[count, PRESSURE] - rows[count - 1, PRESSURE]
-            if count > first and rise > 1.001 * (rows[count, ENERGY] - rows[count - 1, ENERGY]):
+            if count > first and _speed(rows, count) > _LIGHT:
+                if count > first + 1:
+                    count = _end_at_light_speed(rows, count, math.isnan(energies[point]))
                 break
             count = added
         counts[eos] = count if count > first else 0
