@@ -125,7 +125,7 @@ calibration:
   likelihoods: [marginal, profile]
   controls: [understated-errors, dropped-jacobian]  # faults that the test must catch
   understatement: 0.2
-  # Injections for each other model; null removes one. docs/findings.md says why spectral has more.
+  # Injections for each other model; null removes one.
   models: {sound-speed: 200, spectral: 1000, transition: 200}
   significance: 0.01  # over all quantities together
   # A rank takes 99 draws. A fit that runs out of steps is extended fivefold, and counted.
