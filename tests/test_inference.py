@@ -71,6 +71,16 @@ def test_one_seed_gives_one_result_and_leaves_global_state_alone(paper_fit):
     assert (np.random.get_state()[1] == before).all()  # noqa: NPY002
 
 
+def test_threads_change_no_value(monkeypatch):
+    tidal = eosinfer.Likelihood("tidal", lambda stars: -stars.tidal_deformability(1.4) / 100)
+    points, found = np.random.default_rng(0).random((1500, 5)), []
+    for threads in "13":
+        monkeypatch.setenv("OMP_NUM_THREADS", threads)
+        posterior = posterior_of(eosinfer.Polytropes(), MOCK + tidal)
+        found.append([posterior.evaluate(points).in_cube for _ in range(2)])
+    assert np.array_equal(*found)
+
+
 def test_the_density_that_is_ranked_has_no_jacobian():
     """With Gaussian pressures and no other term, it is −χ²/2, less Σ ln P for that prior."""
     centre, error = np.array([10.0, 40, 130, 350, 800]), np.array([1.0, 3, 8, 20, 40])

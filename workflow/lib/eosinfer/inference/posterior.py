@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,7 +19,10 @@ from eosinfer.observations.mass import normal_cdf
 from eosinfer.observations.population import Population
 from eosinfer.settings.fit import FitSettings, LikelihoodSettings
 from eosinfer.structure.curves import BATCH_SIZE, resolution_for
+from eosinfer.structure.predictions import available_threads
 from eosinfer.units import CANONICAL_MASS
+
+_AHEAD = 8 * BATCH_SIZE  # EoS that are held at once
 
 
 @dataclass(frozen=True)
@@ -98,13 +102,25 @@ class Posterior:
         rows = self.model.rows(self.space.of_model(values), resolution_for(lightest_mass(settings)))
         rows.counts[~(rows.at_density(self._floors[:, 0]) >= self._floors[:, 1]).all(axis=1)] = 0
         named = self.space.by_name(values)
-        return Candidates(rows, settings, named, self.population, tides or self._tides)
+        return Candidates(rows, settings, named, self.population, tides)
 
     def batches(
         self, values: Floats, settings: LikelihoodSettings | None = None, tides: bool = False
     ) -> Iterator[Candidates]:
-        for start in range(0, len(values), BATCH_SIZE):
-            yield self.candidates(values[start : start + BATCH_SIZE], settings, tides)
+        """Solved on all cores. Models and likelihoods are called from this thread alone."""
+        threads, tides = available_threads(), tides or self._tides
+        for first in range(0, len(values), _AHEAD):
+            parts = np.split(
+                part := values[first : first + _AHEAD], range(BATCH_SIZE, len(part), BATCH_SIZE)
+            )
+            unsolved = (self.candidates(each, settings, tides) for each in parts)
+            if threads == 1 or len(parts) == 1:
+                yield from unsolved
+                continue
+            with ThreadPoolExecutor(threads) as pool:
+                for stars, solving in [(each, pool.submit(each.curves)) for each in unsolved]:
+                    solving.result()
+                    yield stars
 
     def evaluate(self, points: Floats) -> Evaluation:
         values, jacobian = self.space.from_unit(points)
@@ -118,7 +134,7 @@ class Posterior:
                 stars = stars.take(kept) if len(kept) < len(stars) else stars
                 prior[chosen] = own[chosen] + self._log_prior_of(stars)
                 likelihood[chosen] = self.data.log_likelihoods(stars).sum(axis=1)
-                self._tides = stars.tides
+                self._tides |= stars.tides
         return Evaluation(values, jacobian, prior, likelihood)
 
     def log_ratio(self, scores: Floats) -> Floats:
