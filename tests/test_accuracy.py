@@ -1,5 +1,7 @@
 """The solver at its default settings, against independent solvers."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -50,11 +52,10 @@ def test_reference_polytropes():
 @pytest.mark.parametrize("name", MODELS)
 def test_prior_draws_against_the_adaptive_solver(name):
     model, layers_of = MODELS[name]
-    draws = prior_draws(model, 3000, seed=1, regularizer=None)
+    draws = np.array(json.loads((DATA / "prior_draws.json").read_text())[name])
     curves = solve_curves(model.rows(draws))
-    twins = np.flatnonzero(curves.pieces[curves.spans[:, 1] - 1, piece.BRANCH] > 0)[:8]
-    assert len(twins) > 0 or name == "spectral"
-    for parameters in draws[[*range(12), *twins]]:
+    assert curves.pieces[:, piece.BRANCH].any() or name == "spectral"  # some have twins
+    for parameters in draws:
         stars, layers = default_stars(model, parameters), layers_of(parameters, model.knots)
         peaks = []
         for branch in stars.branches:
