@@ -87,9 +87,8 @@ class Model:
                     f"{type(self).__name__}.{name} would not be used, since "
                     f"{owner('rows').__name__} writes its own rows; subclass eosinfer.Model"
                 )
-        if owner("parameter_names") is not Model and not issubclass(
-            owner("from_unit"), owner("bounds")
-        ):
+        reads_bounds = Model in (owner("parameter_names"), owner("from_unit"))
+        if not (reads_bounds or issubclass(owner("from_unit"), owner("bounds"))):
             raise InputError(f"{type(self).__name__}.bounds would not be used; define log_prior")
 
     def __repr__(self) -> str:
