@@ -7,7 +7,7 @@ import numpy as np
 from eosinfer.eos.table import Eos
 from eosinfer.inference.fitting import derived_seed
 from eosinfer.inference.optimiser import maximise
-from eosinfer.inference.posterior import Posterior, to_cube
+from eosinfer.inference.posterior import to_cube
 from eosinfer.inference.predictions import radii_at
 from eosinfer.inference.statistics import mode_with_error, quantiles_with_errors
 from eosinfer.inference.tempering import temper
@@ -19,7 +19,7 @@ from eosinfer.structure.stars import solve
 from eosinfer.units import PRESSURE_COLUMNS
 from study.mocks.designs import LineData, parse_line_item
 from study.mocks.drawing import radius_intervals, recovery_drawing
-from study.mocks.series import Series, model_for, record_of
+from study.mocks.series import Series, prior_for, record_of
 
 _PERCENTS = (5, 16, 50, 84, 95)
 
@@ -29,8 +29,8 @@ def generating_eos(data: LineData, radius: float, data_seed: int) -> Eos:
     """The most likely EoS for a vertical line. It is part of the data, and takes their seed."""
     masses = np.linspace(*data.mass_range, data.stars)
     line = GaussianStars.create(masses, radius, data.line_mass_error, data.line_radius_error)
-    model = model_for(data.generator.model)
-    posterior = Posterior(model, Observations([line]), data.generator)
+    posterior = prior_for(data.generator).given(Observations([line]))
+    model = posterior.model
     random = np.random.default_rng(derived_seed(data_seed, f"line/{radius:g}"))
     points = to_cube(temper(posterior, random).walkers.scores)
     best = maximise(posterior, points, posterior.evaluate(points).posterior, random)[0][:1]

@@ -190,7 +190,7 @@ class GridEntry(FileEntry):
             named = any(quantity_named(label, GRID.aliases) for label in table.labels[1:])
             if named or self.columns or len(table.labels) < _LEAST_MATRIX:
                 columns = Columns(table, GRID, self.columns, order_by_size(table, "density"))
-                told = self.logarithm or (False if named or self.columns else self.logarithm)
+                told = bool(self.logarithm) if named or self.columns else self.logarithm
                 return _surface(self.name, table.source, *_from_points(columns, told)), columns
             source, matrix = table.source, self._typed_matrix(table)
         values = _as_density(source, matrix[2], self.logarithm)
