@@ -9,7 +9,7 @@ import numpy as np
 
 from eosinfer.arrays import Floats, Ints
 from eosinfer.errors import InputError
-from eosinfer.inference.radius_prior import flat_radius_weight
+from eosinfer.inference.radius_prior import RadiusWeight, flat_radius_weight
 from eosinfer.inference.space import Space
 from eosinfer.models.model import Model
 from eosinfer.observations.candidates import Candidates, lightest_mass
@@ -64,7 +64,7 @@ class Posterior:
             raise InputError("a population needs the marginal likelihood, not the profile")
         self.model, self.settings, self.population = model, settings, population or Population()
         self._floors = np.array([*settings.prior.pressure_floors, (0.999 * model.causal_up_to, 0)])
-        self._radius_weight: tuple[Floats, Floats] | None = None
+        self._radius_weight: RadiusWeight | None = None
         self._take(Observations([]))
         if settings.prior.shape == "flat-radius":
             self._radius_weight = self._flat_radius()
@@ -172,16 +172,16 @@ class Posterior:
         total: Floats = self._theory.log_likelihoods(stars).sum(axis=1)
         if self._radius_weight is None:
             return total
-        radii, (low, high) = stars.radius(CANONICAL_MASS), self.settings.prior.flat_radius_range
-        inside = (radii >= low) & (radii <= high)
-        return np.where(inside, total + np.interp(radii, *self._radius_weight), -np.inf)
+        return total + self._radius_weight(stars.radius(CANONICAL_MASS))
 
-    def _flat_radius(self) -> tuple[Floats, Floats]:
-        plain = self.settings.changed({"prior": {"shape": "log-uniform"}})
-        prior = Posterior(self.model, Observations([]), plain)
+    def _flat_radius(self) -> RadiusWeight:
+        def prior_with(weight: RadiusWeight) -> Posterior:
+            prior = copy.copy(self)
+            prior._radius_weight = weight
+            return prior
 
-        def draw(random: np.random.Generator, count: int) -> tuple[Floats, Floats]:
-            drawn = prior.evaluate(random.random((count, prior.dimensions)))
-            return prior.candidates(drawn.parameters).radius(CANONICAL_MASS), drawn.in_cube
+        def radii_at(scores: Floats) -> Floats:
+            batches = self.batches(self.space.from_unit(to_cube(scores))[0])
+            return np.concatenate([stars.radius(CANONICAL_MASS) for stars in batches])
 
-        return flat_radius_weight(draw, self.settings.prior.flat_radius_range, self.model.name)
+        return flat_radius_weight(prior_with, radii_at, self.settings.prior.flat_radius_range)

@@ -1,27 +1,72 @@
-"""The factor that makes the prior flat in R(1.4): one over the ln P prior's own density of it."""
+"""The factor that makes a prior flat in R(1.4): one over its own density of that radius.
+
+The ends of the range lie far in the tails, where plain draws do not reach. So the factor is
+found in rounds, each of which samples with the last one (Berg & Neuhaus 1992).
+"""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from eosinfer.arrays import Floats
-from eosinfer.errors import InputError
-from eosinfer.observations.density import smooth
+from eosinfer.inference.tempering import temper
+from eosinfer.inference.walking import Target, Walkers
 
-_BATCHES, _BATCH = 400, 512
+_CELLS, _SMOOTHING = 120, 0.15  # the second in km
+_STEEPEST = 5.0  # ln of the factor per km; toward the end of a model's reach the prior tails off
+_STRIDE, _SETTLED, _MOST_ROUNDS = 2.5, 0.7, 14  # the first two in ln of the factor
+
+
+@dataclass(frozen=True)
+class RadiusWeight:
+    low: float
+    high: float
+    logs: Floats
+    """At the middle of even cells."""
+
+    @property
+    def radii(self) -> Floats:
+        return self.low + (self.high - self.low) * (np.arange(_CELLS) + 0.5) / _CELLS
+
+    def __call__(self, radii: Floats) -> Floats:
+        inside = (radii >= self.low) & (radii <= self.high)
+        return np.where(inside, np.interp(radii, self.radii, self.logs), -np.inf)
+
+    def flattened(self, drawn: Floats) -> "RadiusWeight":
+        """The next round's, from radii that were drawn with this one."""
+        counts = np.histogram(drawn, _CELLS, (self.low, self.high))[0]
+        apart = abs(self.radii[:, None] - self.radii)
+        kernel = np.exp(-0.5 * np.square(apart / _SMOOTHING))
+        density = (kernel * counts).sum(axis=1) / kernel.sum(axis=1)
+        logs = self.logs - np.log(np.maximum(density / density.max(), np.exp(-_STRIDE)))
+        logs = (logs + _STEEPEST * apart).min(axis=1)
+        return RadiusWeight(self.low, self.high, logs - logs.min())
+
+
+def _once_each(radii_at: Callable[[Floats], Floats], scores: Floats) -> Floats:
+    """A chain repeats its point at each step that it refuses."""
+    _, first, again = np.unique(scores.sum(axis=1), return_index=True, return_inverse=True)
+    return radii_at(scores[first])[again]
 
 
 def flat_radius_weight(
-    draw: Callable[[np.random.Generator, int], tuple[Floats, Floats]],
+    prior_with: Callable[[RadiusWeight], Target],
+    radii_at: Callable[[Floats], Floats],
     radius_range: tuple[float, float],
-    model_name: str,
-) -> tuple[Floats, Floats]:
-    """Radii, and ln of the factor at each. `draw` gives R(1.4) and ln weight for so many EoS."""
+) -> RadiusWeight:
+    """`radii_at` gives R(1.4) at points of the prior, in normal scores."""
     random = np.random.default_rng(0)  # the prior must not depend on a fit's seed
-    radii, log_weights = np.hstack([draw(random, _BATCH) for _ in range(_BATCHES)])
-    kept, (low, high) = np.isfinite(radii + log_weights), radius_range
-    if (radii[kept] < low + 0.1).sum() < 10 or (radii[kept] > high - 0.1).sum() < 10:
-        raise InputError(f"prior.flat_radius_range: {model_name} hardly reaches {low} or {high} km")
-    weights = np.exp(log_weights[kept] - log_weights[kept].max())
-    grid = smooth(radii[kept, None], weights / weights.sum(), [(0, np.inf)], 400)
-    return grid.origin[0] + grid.spacing[0] * np.arange(len(grid.values)), -np.log(grid.values)
+    weight = RadiusWeight(*radius_range, np.zeros(_CELLS))
+    halves, settled = temper(prior_with(weight), random)[0], False
+    for _ in range(_MOST_ROUNDS):
+        radii = [_once_each(radii_at, half.scores) for half in halves.walkers]
+        last, weight = weight, weight.flattened(np.concatenate(radii))
+        if settled:
+            break
+        settled = np.ptp(weight.logs - last.logs) < _SETTLED
+        gains = [weight(each) - last(each) for each in radii]
+        pairs = zip(halves.walkers, gains, strict=True)
+        halves = replace(halves, walkers=[Walkers(x.scores, x.log_ratios + y) for x, y in pairs])
+        halves = halves.moved(prior_with(weight), gains, random, distance=6 if settled else 1.5)[0]
+    return weight

@@ -52,7 +52,7 @@ def sample(
     The mixture is refitted, and the chain begun anew, while most of the work is yet to come. The
     chain that is kept has one fixed proposal, so it is an ordinary Markov chain.
     """
-    walk, particles = pkgutil.resolve_name(SAMPLERS[settings.name]), temper(target, random)
+    walk, particles = pkgutil.resolve_name(SAMPLERS[settings.name]), temper(target, random)[1]
     particles = refined(target, particles, random)
     pool, proposal = particles.walkers, particles.proposal
     size = max(settings.walkers, 2 * target.dimensions)  # differences must span the space

@@ -90,37 +90,54 @@ def _spread(chains: Chains, step: float, distance: float, stirred: int = 0) -> P
     return Particles(walkers, _CHAINS * (0.5 + gone), Proposal(chains.mixture, local_share, step))
 
 
-def _weighted(
-    walkers: Walkers, increment: float, size: int, random: np.random.Generator
-) -> Walkers:
-    weights = np.exp(increment * (walkers.log_ratios - walkers.log_ratios.max()))
-    return _resampled(walkers, weights, size, random)
-
-
-def temper(target: Target, random: np.random.Generator) -> Particles:
-    """Two populations each move by the other's mixture.
+@dataclass(frozen=True)
+class Halves:
+    """Two populations that each move by the other's mixture.
 
     One that was fitted to their own draws would overrate the very points where they are. They
     would leave those too readily, and a minor mode would drain away.
     """
-    halves, left, step = [_first_population(target, random) for _ in range(2)], 1.0, 0.5
-    effective = float(len(halves[0].scores))
-    for stage in range(_MOST_STAGES):
-        ratios = np.concatenate([half.log_ratios for half in halves])
-        increment = left if stage == _MOST_STAGES - 1 else _next_increment(ratios, left)
-        left -= increment
-        shaping = (_weighted(x, increment, min(len(x.scores), 3000), random) for x in halves)
-        mixtures = [Mixture.fit(each.scores, 0.6 * effective, random, rounds=5) for each in shaping]
-        starts = [_weighted(half, increment, _CHAINS, random) for half in halves]
+
+    walkers: list[Walkers]
+    effective: float
+    """Of each."""
+    step: float = 0.5
+
+    def moved(
+        self,
+        target: Target,
+        gains: list[Floats],
+        random: np.random.Generator,
+        power: float = 1.0,
+        distance: float = 1.0,
+    ) -> tuple["Halves", Particles]:
+        """To a density whose logarithm is higher by `gains` at the draws; apart, and joined."""
+        pairs = [
+            (x, np.exp(gain - gain.max())) for x, gain in zip(self.walkers, gains, strict=True)
+        ]
+        shaping = (_resampled(*pair, min(len(pair[1]), 3000), random) for pair in pairs)
+        mixtures = [Mixture.fit(x.scores, 0.6 * self.effective, random, rounds=5) for x in shaping]
+        starts = [_resampled(*pair, _CHAINS, random) for pair in pairs]
         first, second = (
-            _spread(Chains(target, start, mixture, random, 1 - left), step, 1.0, stirred=3)
+            _spread(Chains(target, start, mixture, random, power), self.step, distance, stirred=3)
             for start, mixture in zip(starts, mixtures[::-1], strict=True)
         )
-        halves = [first.walkers, second.walkers]
-        effective, step = first.effective, second.proposal.step
+        halves = Halves([first.walkers, second.walkers], first.effective, second.proposal.step)
+        return halves, first + second
+
+
+def temper(target: Target, random: np.random.Generator) -> tuple[Halves, Particles]:
+    first = [_first_population(target, random) for _ in range(2)]
+    halves, left = Halves(first, float(len(first[0].scores))), 1.0
+    for stage in range(_MOST_STAGES):
+        ratios = [half.log_ratios for half in halves.walkers]
+        rise = left if stage == _MOST_STAGES - 1 else _next_increment(np.concatenate(ratios), left)
+        left -= rise
+        gains = [rise * (each - each.max()) for each in ratios]
+        halves, particles = halves.moved(target, gains, random, 1 - left)
         if left == 0:
             break
-    return first + second
+    return halves, particles
 
 
 def refitted(particles: Particles, random: np.random.Generator) -> Particles:
