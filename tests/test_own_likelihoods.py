@@ -169,3 +169,20 @@ def test_an_observations_file_names_a_function(tmp_path):
         (tmp_path / "b.yaml").write_text(entry % name)
         done = cli("fit", tmp_path / "b.yaml", "--out", tmp_path / "b", check=False)
         assert_one_line_error(done, words)
+
+
+def test_theory_is_part_of_the_prior_unless_its_entry_says_otherwise():
+    """P(data | theory) is P(data, theory)/P(theory)."""
+    theory = {"type": "pressure", "density": 2.2, "pressure": 15, "pressure_error": 2}
+    star = {"mass": 1.4, "radius": 11.0, "mass_error": 0.1, "radius_error": 0.5}
+    as_data = theory | {"role": "Data"}
+    given, both, alone = (
+        eosinfer.fit(entries, evidence=True)
+        for entries in ([theory, star], [as_data, star], [as_data])
+    )
+    expected = both.log_evidence[0] - alone.log_evidence[0]
+    assert given.log_evidence[0] == pytest.approx(expected, abs=0.15)
+    assert given.prior_samples["pressure_2.2"].std() == pytest.approx(2, rel=0.15)
+    assert both.prior_samples["pressure_2.2"].std() > 10
+    ranking = eosinfer.rank_catalogue([theory | {"pressure": 60}, star])
+    assert eosinfer.load_eos(ranking.reset_index().eos[0]).pressure(2.2) > 45

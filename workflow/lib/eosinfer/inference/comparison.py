@@ -48,19 +48,24 @@ def side_by_side(fits: Mapping[str, FitResult]) -> list[Record]:
 
 
 def rank_tables(observations: Observations, settings: LikelihoodSettings) -> list[Record]:
-    """Each table's ln likelihood, the best first. It is on the scale of a fit's ln Z."""
-    observations = observations.with_role("data")
+    """Each table's ln likelihood, the best first, with masses flat.
+
+    What has the role prior counts in the order and the Bayes factors, but not in ln L.
+    """
     for part in (part for part in observations if part.parameters):
         raise InputError(f"{part.names[0]} has parameters of its own, which a ranking cannot fit")
     rows: list[Record] = []
-    peaks = observations.log_peaks().sum()
+    data, theory = (observations.with_role(role) for role in ("data", "prior"))
     for name in catalogue_names():
         solved = Candidates(
             load_eos(name).rows(FINE_RESOLUTION), settings, tides=True, lightest=0.0
         )
-        total = observations.log_likelihoods(solved).sum() + peaks
-        stars = {"radius_1.4": float(solved.radius(1.4)[0]), "max_mass": float(solved.max_mass[0])}
-        rows.append({"eos": name, "log_likelihood": float(total), **stars})
-    rows.sort(key=lambda row: -row["log_likelihood"])
-    best = rows[0]["log_likelihood"]
-    return [row | {"log_bayes_factor": row["log_likelihood"] - best} for row in rows]
+        total = data.log_likelihoods(solved).sum() + data.log_peaks().sum()
+        row = {"eos": name, "log_likelihood": float(total)}
+        row |= {"log_prior": float(theory.log_likelihoods(solved).sum())} if theory else {}
+        row |= {"radius_1.4": float(solved.radius(1.4)[0]), "max_mass": float(solved.max_mass[0])}
+        rows.append(row)
+    totals = {row["eos"]: row["log_likelihood"] + row.get("log_prior", 0.0) for row in rows}
+    best = max(totals.values())
+    rows.sort(key=lambda row: -totals[row["eos"]])
+    return [row | {"log_bayes_factor": totals[row["eos"]] - best} for row in rows]

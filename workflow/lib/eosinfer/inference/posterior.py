@@ -148,12 +148,15 @@ class Posterior:
         return self.candidates(drawn.parameters[np.isfinite(drawn.prior)][:PROBES])
 
     def why_nothing_fits(self, random: np.random.Generator) -> str:
-        drawn = self.without_data().evaluate(random.random((20_000, self.dimensions)))
+        bare = self.without_data()
+        bare._theory = Observations([])
+        drawn = bare.evaluate(random.random((20_000, self.dimensions)))
         allowed = drawn.parameters[np.isfinite(drawn.prior)][:2000]
         if len(allowed) < 5:
             return self._why_no_prior(drawn.parameters[:2000])
-        terms = np.vstack([self.data.log_likelihoods(stars) for stars in self.batches(allowed)])
-        if hopeless := [self.data.names[n] for n in np.flatnonzero(~np.isfinite(terms).any(0))]:
+        observations = self.observations
+        terms = np.vstack([observations.log_likelihoods(stars) for stars in self.batches(allowed)])
+        if hopeless := [observations.names[n] for n in np.flatnonzero(~np.isfinite(terms).any(0))]:
             return f"no allowed EoS fits {', '.join(hopeless[:5])}; check its values and units"
         return "almost no allowed EoS fits all the observations together"
 
@@ -166,7 +169,9 @@ class Posterior:
                 f"{model.causal_up_to:g} ρ_sat; if it need not, give it `densities` that end sooner"
             )
         cuts = f"pressure_floors {list(prior.pressure_floors)}, min_max_mass {prior.min_max_mass}"
-        return f"the prior allows almost no EoS; check its {cuts}, and what has the role prior"
+        if prior.shape == "flat-radius":
+            cuts += f", flat_radius_range {list(prior.flat_radius_range)}"
+        return f"the prior allows almost no EoS; check its {cuts}"
 
     def _log_prior_of(self, stars: Candidates) -> Floats:
         total: Floats = self._theory.log_likelihoods(stars).sum(axis=1)

@@ -64,7 +64,7 @@ def flat_radius_weight(
         last, weight = weight, weight.flattened(np.concatenate(radii))
         if settled:
             break
-        settled = np.ptp(weight.logs - last.logs) < _SETTLED
+        settled = bool(np.ptp(weight.logs - last.logs) < _SETTLED)
         gains = [weight(each) - last(each) for each in radii]
         pairs = zip(halves.walkers, gains, strict=True)
         halves = replace(halves, walkers=[Walkers(x.scores, x.log_ratios + y) for x, y in pairs])

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, field_validator, model_validator
+from pydantic import BeforeValidator, ConfigDict, field_validator, model_validator
 
 from eosinfer.observations.columns import Columns, Vocabulary
 from eosinfer.observations.likelihood import Likelihood
@@ -14,6 +14,8 @@ from eosinfer.reading.formats import MAX_BYTES, is_path, open_table
 from eosinfer.reading.notation import printed
 from eosinfer.reading.table import Table
 from eosinfer.settings.base import Settings
+
+Role = Annotated[Literal["data", "prior"], BeforeValidator(lambda text: str(text).lower())]
 
 
 @dataclass
@@ -38,6 +40,7 @@ class Entry(Settings):
     model_config = ConfigDict(coerce_numbers_to_str=True)
     name: str
     type: str
+    role: Role = "data"
 
     @model_validator(mode="before")
     @classmethod

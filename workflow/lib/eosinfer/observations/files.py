@@ -4,6 +4,7 @@ import functools
 import operator
 import pkgutil
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from eosinfer.observations.collection import MAX_OBSERVATIONS, Observations, ref
 from eosinfer.observations.columns import Listed
 from eosinfer.observations.entries import Entry, FileEntry, Sources, release_columns
 from eosinfer.observations.gaussian import GaussianStars
-from eosinfer.observations.likelihood import Likelihood
+from eosinfer.observations.likelihood import Likelihood, Measurement
 from eosinfer.observations.merger_samples import MERGER
 from eosinfer.observations.star_table import STARS
 from eosinfer.reading.documents import is_yaml, read_yaml
@@ -72,9 +73,10 @@ def _from_entries(entries: Any, source: str, sources: Sources, label: str = "") 
     count = size = 0
     for place, entry in parsed:
         try:
-            parts.append(part := entry.build(sources))
+            part = entry.build(sources)
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
+        parts.append(replace(part, role=entry.role) if isinstance(part, Measurement) else part)
         count += len(part.names)
         size += part.values.nbytes if hasattr(part, "values") else 0
         if count > MAX_OBSERVATIONS or size > MAX_TABULATED_BYTES:
@@ -84,8 +86,8 @@ def _from_entries(entries: Any, source: str, sources: Sources, label: str = "") 
             )
     refuse_repeats([(place, [part]) for (place, _), part in zip(parsed, parts, strict=True)])
     # Gaussian stars are far faster together.
-    stars = [part for part in parts if type(part) is GaussianStars]
-    others = [part for part in parts if type(part) is not GaussianStars]
+    stars = [part for part in parts if type(part) is GaussianStars and part.role == "data"]
+    others = [part for part in parts if type(part) is not GaussianStars or part.role != "data"]
     joined = [GaussianStars.joined(stars)] if stars else []
     return Observations(joined + others, label, sources.readings, sources.paths)
 

@@ -40,7 +40,6 @@ class FunctionEntry(Entry):
     """Its name in `file`; or `module:name` of an installed one; or from Python, itself."""
     file: Path | None = None
     parameters: dict[str, Any] = {}  # noqa: RUF012
-    role: str = "data"
 
     def _found(self, sources: Sources) -> Any:
         if callable(self.function):

@@ -1,7 +1,7 @@
 """From stars to ln L. Built-in observations and users' own have this one interface."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -103,8 +103,9 @@ class Measurement(Likelihood):
     """A likelihood that is given by numbers. A subclass adds them as fields, and knows its peak."""
 
     names: tuple[str, ...]
+    role: str = field(default="data", kw_only=True)
 
     def fingerprints(self) -> list[bytes]:
         """Equal for equal data, whatever it is called."""
-        data = (np.asarray(getattr(self, each.name), dtype=float) for each in fields(self)[1:])
+        data = (np.asarray(getattr(self, each.name), dtype=float) for each in fields(self)[2:])
         return [type(self).__name__.encode() + b"".join(each.tobytes() for each in data)]

@@ -15,7 +15,7 @@ from pydantic import Field
 from eosinfer.arrays import Floats
 from eosinfer.eos.rows import DENSITY, ENERGY, PRESSURE
 from eosinfer.observations.candidates import Candidates
-from eosinfer.observations.entries import Entry, Sources
+from eosinfer.observations.entries import Entry, Role, Sources
 from eosinfer.observations.likelihood import Measurement
 from eosinfer.settings.fit import Density
 from eosinfer.units import HBAR_C, PAPER_DENSITIES, SATURATION_NUMBER_DENSITY
@@ -75,6 +75,7 @@ class PerturbativeQcd(Measurement):
 
 
 class PqcdEntry(Entry):
+    role: Role = "prior"
     density: Density = PAPER_DENSITIES[-1]
     chemical_potential: Annotated[float, Field(ge=2200, le=6000)] = 2600.0
     scale_range: tuple[Scale, Scale] = (1.0, 4.0)

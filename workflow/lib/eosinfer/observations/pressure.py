@@ -11,7 +11,7 @@ from eosinfer.arrays import Floats
 from eosinfer.errors import InputError
 from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.columns import Columns, Vocabulary
-from eosinfer.observations.entries import Entry, FileEntry, Sources
+from eosinfer.observations.entries import Entry, FileEntry, Role, Sources
 from eosinfer.observations.likelihood import Measurement
 from eosinfer.settings.base import Positive
 from eosinfer.units import (
@@ -77,6 +77,7 @@ def _in_saturation_units(densities: Floats, pressures: Floats, unit: str | None)
 
 
 class PressureEntry(Entry):
+    role: Role = "prior"
     density: Numbers
     pressure: Numbers
     pressure_error: Numbers
@@ -106,6 +107,7 @@ _BAND = Vocabulary(
 
 
 class BandEntry(FileEntry):
+    role: Role = "prior"
     density_unit: DensityUnit | None = None
 
     def read(self, sources: Sources) -> tuple[PressureBand, Columns]:
