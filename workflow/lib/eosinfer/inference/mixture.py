@@ -1,7 +1,6 @@
 """A mixture of Student t distributions fitted to samples, to propose from.
 
 Its tails are heavier than any posterior's in normal scores, so importance weights are bounded.
-Sums are ours or einsum's, not BLAS's, whose last bits can depend on the number of threads.
 """
 
 import functools
@@ -10,72 +9,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from eosinfer import gaussians
 from eosinfer.arrays import Floats, Ints
-from eosinfer.compiled import helper, kernel
+from eosinfer.gaussians import cholesky_factors, moments, single_exp, spread_out
 
 _WIDE_SHARE, _WIDE_SCALE, _WIDE_FREEDOM = 0.04, 1.3, 4.0  # one more component covers all samples
 _MOST_COMPONENTS, _MOST_POINTS = 32, 20_000
 _SAMPLES_PER_NUMBER = 3.0  # effective ones, for each number that a component holds
-
-
-@helper
-def _distances(points: Floats, mean: Floats, whitener: Floats, part: Floats, total: Floats) -> None:
-    """Squared Mahalanobis distances of points[dimensions, n]."""
-    total[:] = 0.0
-    for row in range(len(mean)):
-        part[:] = 0.0
-        for column in range(row + 1):
-            factor, centre, values = whitener[row, column], mean[column], points[column]
-            for i in range(len(part)):
-                part[i] += factor * (values[i] - centre)
-        for i in range(len(part)):
-            total[i] += part[i] * part[i]
-
-
-@kernel
-def _all_distances(
-    points: Floats, means: Floats, whiteners: Floats, scratch: Floats, result: Floats
-) -> None:
-    for component in range(len(means)):
-        _distances(points, means[component], whiteners[component], scratch, result[component])
-
-
-@kernel
-def _add_scatter(points: Floats, weights: Floats, means: Floats, scatter: Floats) -> None:
-    """Σ weight (x − mean)(x − mean)ᵀ for each component. Most weights are 0."""
-    for component in range(len(means)):
-        mean = means[component]
-        for index in range(len(points)):
-            weight, point = weights[component, index], points[index]
-            for row in range(len(mean) if weight > 0 else 0):
-                factor, sums = weight * (point[row] - mean[row]), scatter[component, row]
-                for column in range(len(mean)):
-                    sums[column] += factor * (point[column] - mean[column])
-
-
-def _moments(points: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
-    """For weights [component, n]: their totals, the means, and the scatter matrices."""
-    totals, size = weights.sum(axis=1), points.shape[1]
-    means = np.einsum("kn,in->ki", weights, points.T.copy(), order="C") / totals[:, None]
-    scatter = np.zeros((len(totals), size, size))
-    _add_scatter(points, weights, means, scatter)
-    return totals, means, scatter
-
-
-def _factors(matrices: Floats) -> Floats:
-    padded = matrices + (1e-9 * matrices + 1e-20) * np.eye(matrices.shape[-1])
-    return np.asarray(np.linalg.cholesky(padded), dtype=float)
-
-
-def _spread_out(points: Floats, count: int, random: np.random.Generator) -> Floats:
-    """Centres that favour what lies far from the others (Arthur & Vassilvitskii 2007)."""
-    points, centres, nearest = points[:2000], [points[0]], np.inf
-    for _ in range(count - 1):
-        nearest = np.minimum(nearest, np.square(points - centres[-1]).sum(axis=1) ** 2 + 1e-300)
-        centres.append(
-            points[np.searchsorted(np.cumsum(nearest), random.random() * np.sum(nearest))]
-        )
-    return np.array(centres)
 
 
 @dataclass(frozen=True)
@@ -101,19 +41,23 @@ class Mixture:
         return np.asarray(np.log(self.weights) - volumes + peaks)[:, None]
 
     def _distances(self, points: Floats) -> Floats:
-        found = np.empty((len(self.weights), len(points)))
-        _all_distances(points.T.copy(), self.means, self._whiteners, np.empty(len(points)), found)
-        return found
+        return gaussians.distances(points, self.means, self._whiteners)
 
-    def _terms(self, distances: Floats) -> Floats:
+    def _shares(self, distances: Floats) -> tuple[Floats, Floats]:
+        """ln of the greatest component at each point, and each one as a share of that.
+
+        Single precision will do: rounding is harmless if it is the same each time a point comes.
+        """
         freedoms = self.freedoms[:, None]
-        return self._levels - (freedoms + self.means.shape[1]) / 2 * np.log1p(distances / freedoms)
+        logs = np.log((1 + distances / freedoms).astype(np.float32))
+        terms = self._levels - (freedoms + self.means.shape[1]) / 2 * logs
+        peak = terms.max(axis=0)
+        return peak, single_exp(terms - peak)
 
     def log_density(self, points: Floats) -> Floats:
         """Less the constant of the standard normal, as for the posterior's."""
-        terms = self._terms(self._distances(points))
-        peak = terms.max(axis=0)
-        return np.asarray(peak + np.log(np.exp(terms - peak).sum(axis=0)))
+        peak, shares = self._shares(self._distances(points))
+        return np.asarray(peak + np.log(shares.sum(axis=0), dtype=float))
 
     def _noise(self, chosen: Ints, variances: Floats, random: np.random.Generator) -> Floats:
         normal = random.standard_normal((len(chosen), self.means.shape[1]))
@@ -136,8 +80,8 @@ class Mixture:
         and its `steps`, from 0 to 1, need not shrink with the number of dimensions.
         """
         distances = self._distances(points)
-        terms = self._terms(distances)
-        chosen = (terms + random.gumbel(size=terms.shape)).argmax(axis=0)
+        totals = self._shares(distances)[1].cumsum(axis=0)
+        chosen = (totals < totals[-1] * random.random(len(points))).sum(axis=0)
         freedoms, means = self.freedoms[chosen], self.means[chosen]
         variances = freedoms + distances[chosen, np.arange(len(points))]
         variances *= steps**2 / random.chisquare(freedoms + points.shape[1])
@@ -153,28 +97,30 @@ class Mixture:
         effective = min(effective, len(points))
         supported = effective / (_SAMPLES_PER_NUMBER * (size + 1) * (size + 2) / 2)
         count = int(np.clip(supported, np.clip(effective / (4 * size), 1, 8), _MOST_COMPONENTS))
-        _, mean, covariance = _moments(points, np.full((1, len(points)), 1 / len(points)))
-        whole, freedoms = _factors(covariance), np.full(count, max(7.0, 1.2 * size))
+        _, mean, covariance = moments(points, np.full((1, len(points)), 1 / len(points)))
+        whole, freedoms = cholesky_factors(covariance), np.full(count, max(7.0, 1.2 * size))
         # The first shares go by plain distance. In the draws' own metric two modes lie close.
         ball = np.sqrt(np.trace(covariance[0]) / size) * np.eye(size)
         mixture = cls(
             np.ones(count),
-            _spread_out(points, count, random),
+            spread_out(points, count, random),
             np.array([0.3 * ball] * count),
             freedoms,
         )
         for _ in range(rounds):
             terms = mixture._levels - mixture._distances(points) / 2
-            shares = np.exp(np.maximum(terms - terms.max(axis=0), -50))
-            shares[shares < 1e-3] = 0.0
+            shares = single_exp(terms - terms.max(axis=0)).astype(float)
+            shares *= shares >= 1e-3
             shares *= effective / len(points) / shares.sum(axis=0)
             held = shares.sum(axis=1)
-            totals, means, scatter = _moments(points, shares[held >= min(2, held.max())])
+            totals, means, scatter = moments(points, shares[held >= min(2, held.max())])
             # Each leans toward the shape that they have in common, so that none collapses.
             scales = (scatter + scatter.sum(0) * size / totals.sum()) / (totals + size)[
                 :, None, None
             ]
-            mixture = cls(totals / totals.sum(), means, _factors(scales), freedoms[: len(totals)])
+            mixture = cls(
+                totals / totals.sum(), means, cholesky_factors(scales), freedoms[: len(totals)]
+            )
         # Small components get more than their share, so that a minor mode is tried often.
         weights = mixture.weights**0.8
         return cls(
