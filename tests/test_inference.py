@@ -16,8 +16,8 @@ import eosinfer
 from eosinfer.inference.convergence import assess
 from eosinfer.inference.evidence import log_integral
 from eosinfer.inference.fitting import run_fit
-from eosinfer.inference.mixture import Mixture
 from eosinfer.inference.posterior import Posterior
+from eosinfer.inference.product import Product
 from eosinfer.inference.sampler import sample
 from eosinfer.inference.walking import Proposal, Walkers
 from eosinfer.observations.gaussian import GaussianStars
@@ -112,6 +112,7 @@ class Toy:
 
     dimensions: int
     second_width: float
+    splits: tuple = ()
 
     def modes(self):
         return (0.3, 0.04, 1.0), (0.7, self.second_width, 3.0)
@@ -147,12 +148,13 @@ def test_every_sampler_finds_a_known_posterior_and_evidence(name, dimensions, wi
     assert value == pytest.approx(np.log(2.5), abs=4 * error)
 
 
-@pytest.mark.parametrize("local_share", [0, 1])
+@pytest.mark.parametrize(("local_share", "splits"), [(0, ()), (1, ()), (1, (1,))])
 @pytest.mark.parametrize("name", SAMPLERS)
-def test_each_move_keeps_a_normal_distribution(name, local_share):
+def test_each_move_keeps_a_normal_distribution(name, local_share, splits):
     flat = SimpleNamespace(log_ratio=lambda scores: np.zeros(len(scores)))
     random = np.random.default_rng(1)
-    skewed = Mixture.fit(random.gamma(2, 1, (300, 2)) - 1.5, 100, random)
+    points = random.gamma(2, 1, (300, 2)) - 1.5
+    skewed = Product.fit(points + np.square(points[:, :1]) * [0, 0.2], splits, 100, random)
     start = Walkers(random.normal(size=(64, 2)), np.zeros(64))
     steps = pkgutil.resolve_name(SAMPLERS[name])(
         flat, start, Proposal(skewed, local_share, 0.5), random

@@ -3,8 +3,8 @@
 import numpy as np
 
 from eosinfer.eos.rows import Rows
-from eosinfer.inference.mixture import Mixture
 from eosinfer.inference.posterior import to_cube
+from eosinfer.inference.product import Product
 from eosinfer.models.polytropes import Polytropes
 from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.gaussian import GaussianStars
@@ -22,7 +22,7 @@ with step() as job:
         model, random = Polytropes(), np.random.default_rng(0)
         model.rows(model.from_unit(to_cube(np.zeros((1, 5))))[0])
         two_polytropes(model, (1.0, 5.0), 2.0)
-        Mixture.fit(random.random((50, 2)), 50, random)
+        Product.fit(random.random((50, 2)), (), 50, random)
         curves = Curves(np.zeros((0, PIECE_FIELDS)), np.zeros((1, 2), dtype=np.int64), np.zeros(1))
         curves.at_mass(1.4)
         star = GaussianStars.create(1.4, 12.0, 0.1, 0.5)

@@ -53,6 +53,8 @@ def to_cube(scores: Floats) -> Floats:
 
 
 class Posterior:
+    splits: tuple[int, ...] = ()
+
     def __init__(
         self,
         model: Model,

@@ -11,7 +11,7 @@ import numpy as np
 from eosinfer.arrays import Floats
 from eosinfer.errors import ConvergenceError
 from eosinfer.inference.convergence import Convergence, assess
-from eosinfer.inference.mixture import Mixture
+from eosinfer.inference.product import Product
 from eosinfer.inference.tempering import Particles, refined, refitted, temper
 from eosinfer.inference.walking import Target, Walkers, log_normal
 from eosinfer.settings.fit import SAMPLERS, SamplerSettings
@@ -29,7 +29,7 @@ class Draws:
     scores: Floats
     log_ratios: Floats
     convergence: Convergence
-    mixture: Mixture
+    mixture: Product
     """The proposal that was fitted to the posterior."""
 
     @property
@@ -84,6 +84,6 @@ def sample(
         if not -spare < missing < 3 * done and done + 2 * len(chain) < settings.max_steps:
             seen = _thinned(scores, ratios, 1 + len(chain) // _LONG)
             fresh = Particles(seen, np.nan_to_num(convergence.effective_samples), proposal)
-            particles = refitted(particles + fresh, random)
+            particles = refitted(target, particles + fresh, random)
             steps = walk(target, chain[-1], proposal := particles.proposal, random)
             chain, more = [], len(chain) * (2 if missing > 0 else 0.5)

@@ -11,7 +11,7 @@ import numpy as np
 
 from eosinfer.arrays import Floats
 from eosinfer.errors import InputError
-from eosinfer.inference.mixture import Mixture
+from eosinfer.inference.product import Product
 from eosinfer.inference.walking import Chains, Proposal, Target, Walkers, log_normal
 from eosinfer.observations.density import effective_count
 
@@ -116,7 +116,10 @@ class Halves:
             (x, np.exp(gain - gain.max())) for x, gain in zip(self.walkers, gains, strict=True)
         ]
         shaping = (_resampled(*pair, min(len(pair[1]), 3000), random) for pair in pairs)
-        mixtures = [Mixture.fit(x.scores, 0.6 * self.effective, random, rounds=5) for x in shaping]
+        mixtures = [
+            Product.fit(x.scores, target.splits, 0.6 * self.effective, random, rounds=5)
+            for x in shaping
+        ]
         starts = [_resampled(*pair, _CHAINS, random) for pair in pairs]
         first, second = (
             _spread(Chains(target, start, mixture, random, power), self.step, distance, stirred=3)
@@ -140,7 +143,7 @@ def temper(target: Target, random: np.random.Generator) -> tuple[Halves, Particl
     return halves, particles
 
 
-def refitted(particles: Particles, random: np.random.Generator) -> Particles:
+def refitted(target: Target, particles: Particles, random: np.random.Generator) -> Particles:
     """Draws that the old mixture covered badly count for more, since chains get stuck at those."""
     walkers, proposal = particles.walkers, particles.proposal
     size = len(walkers.scores)
@@ -148,17 +151,17 @@ def refitted(particles: Particles, random: np.random.Generator) -> Particles:
     logs = some.log_ratios + log_normal(some.scores) - proposal.mixture.log_density(some.scores)
     weights = np.exp(_TILT * np.clip(logs - np.median(logs), 0, 6))
     shaping = _resampled(some, weights, int(min(size, 20_000, 2 * particles.effective)), random)
-    mixture = Mixture.fit(shaping.scores, particles.effective, random)
+    mixture = Product.fit(shaping.scores, target.splits, particles.effective, random)
     return replace(particles, proposal=replace(proposal, mixture=mixture))
 
 
 def refined(target: Target, particles: Particles, random: np.random.Generator) -> Particles:
     """With more draws, and a proposal that is fitted to them all. Hard posteriors get more."""
     for turn in range(_REFINEMENTS):
-        particles = refitted(particles, random)
+        particles = refitted(target, particles, random)
         pool, proposal = particles.walkers, particles.proposal
         ends = Walkers(pool.scores[-_CHAINS:], pool.log_ratios[-_CHAINS:])
         particles += _spread(Chains(target, ends, proposal.mixture, random), proposal.step, 3.0)
         if particles.proposal.local_share <= 0.15 + 0.15 * turn:
             break
-    return refitted(particles, random)
+    return refitted(target, particles, random)

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from eosinfer.arrays import Floats, Mask
-from eosinfer.inference.mixture import Mixture
+from eosinfer.inference.product import Product
 
 _BATCH = 1024  # independent proposals that are evaluated at once
 _NEGLECTED = 0.12  # the share of the walkers that the mixture covers worst
@@ -18,6 +18,10 @@ class Target(Protocol):
 
     @property
     def dimensions(self) -> int: ...
+
+    @property
+    def splits(self) -> tuple[int, ...]:
+        """The dimensions at which a block starts that hardly depends on those before it."""
 
     def log_ratio(self, scores: Floats) -> Floats:
         """ln of its density in the cube, which is its ratio to the standard normal one."""
@@ -32,7 +36,7 @@ def log_normal(scores: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Proposal:
-    mixture: Mixture
+    mixture: Product
     local_share: float
     step: float
 
@@ -50,7 +54,7 @@ class Chains:
         self,
         target: Target,
         start: Walkers,
-        mixture: Mixture,
+        mixture: Product,
         random: np.random.Generator,
         power: float = 1.0,
     ) -> None:
