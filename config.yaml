@@ -27,8 +27,10 @@ paper_fit:
     flat_radius_range: [10.5, 14.2]  # for the shape flat-radius
   likelihood:
     kind: profile  # eq. 10; or marginal
-    mass_range: [0.5, 3.2]  # of the population, for marginal
-    normalise_to_max_mass: false  # true only for a sample that really reaches Mmax
+    population: flat  # of masses, for marginal; or fitted
+    mass_range: [0.5, 3.2]  # of that population; null widens this where the data need it
+    normalise_to_max_mass: false  # true is a flat population that ends at Mmax
+  most_likely: posterior  # its density in the parameters; or likelihood, times the regularizer
   sampler:
     name: emcee  # or mixture
     walkers: 64

@@ -7,11 +7,13 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
+import yaml
 
 import eosinfer
 from eosinfer.inference.posterior import Posterior
 from eosinfer.inference.prior import prior_values
 from eosinfer.observations.candidates import Candidates
+from eosinfer.settings.base import merged
 from eosinfer.settings.fit import LikelihoodSettings
 from study.running.batches import items_in
 from study.running.publishing import PUBLISHED
@@ -20,17 +22,31 @@ ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 SLY_LIKE = [6.4, 25.2, 84.2, 265.0, 851.0]
 TWINS = [12.0, 60.0, 150.0, 300.0, 2.2, 0.9, 1.0]  # of Transition
+# The defaults of 0.1.0, as the changelog gives them. Reference values were made with these, and
+# their fits are quick.
+NARROW = yaml.safe_load(
+    re.search(r"```yaml\n(.*?)```", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.S)[1]
+)
+
+
+def narrow(**changes):
+    return merged(NARROW, changes)
 
 
 def posterior_of(model, observations=(), **settings):
     return Posterior(
-        model, eosinfer.Observations(observations), eosinfer.FitSettings.parse(settings)
+        model, eosinfer.Observations(observations), eosinfer.FitSettings.parse(narrow(**settings))
     )
 
 
 def prior_draws(model, count, seed=0, **prior):
     random = np.random.default_rng(seed)
     return prior_values(posterior_of(model, prior=prior), count, random)
+
+
+def wide_draws(model, count, seed=0):
+    """From the default prior."""
+    return prior_draws(model, count, seed, **eosinfer.FitSettings().prior.plain())
 
 
 def independent(values, walkers=64):

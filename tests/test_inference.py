@@ -25,7 +25,7 @@ from eosinfer.observations.mass import MassAlone
 from eosinfer.observations.pressure import GaussianPressures
 from eosinfer.observations.surface import Surface, surface_from_samples
 from eosinfer.settings.fit import SAMPLERS, SamplerSettings
-from helpers import DATA, TWINS, independent, posterior_of
+from helpers import DATA, NARROW, TWINS, independent, narrow, posterior_of
 from study.mocks.drawing import most_probable
 
 MOCK = eosinfer.read_observations(DATA / "mock_stars.csv")
@@ -92,7 +92,7 @@ def test_the_density_that_is_ranked_has_no_jacobian():
         ]
     )
     for shape, power in (("uniform", 0), ("log-uniform", 1)):
-        fit = eosinfer.fit(data, settings={"prior": {"shape": shape, "regularizer": "off"}})
+        fit = eosinfer.fit(data, settings=narrow(prior={"shape": shape, "regularizer": "off"}))
         pressures = fit.samples[PRESSURES].to_numpy()
         expected = -0.5 * np.square((pressures - centre) / error).sum(1) - power * np.log(
             pressures
@@ -190,13 +190,14 @@ def test_a_stuck_walker_is_not_convergence(fault):
 
 def test_a_fit_that_cannot_converge_says_why():
     with pytest.raises(eosinfer.ConvergenceError, match=r"autocorrelation times.*max_steps"):
-        eosinfer.fit(MOCK, settings={"sampler": {"max_steps": 60}})
+        eosinfer.fit(MOCK, settings=narrow(sampler={"max_steps": 60}))
 
 
 def test_a_star_that_no_eos_fits_is_named():
     odd = GaussianStars.create(1.4, 20.0, 0.05, 0.8, names=["odd"])
-    (warning,) = eosinfer.fit(MOCK + eosinfer.Observations([odd])).warnings
+    warning, *walls = eosinfer.fit(MOCK + eosinfer.Observations([odd]), settings=NARROW).warnings
     assert warning.startswith("no allowed EoS fits odd")
+    assert all("a wall" in each for each in walls)
     with pytest.raises(eosinfer.InputError, match="no allowed EoS fits heavy"):
         eosinfer.fit(MOCK + eosinfer.Observations([MassAlone(("heavy",), 3.9, (0.01, 0.01))]))
 
@@ -206,10 +207,9 @@ def test_a_grid_whose_edge_shapes_the_result_is_named():
     short, wide = (
         Surface(("cut",), rising, np.array([1.0, low]), np.array([0.02, 0.1])) for low in (6.0, 9.0)
     )
-    assert (
-        "radii that cut covers" in eosinfer.fit(MOCK + eosinfer.Observations([short])).warnings[0]
-    )
-    assert eosinfer.fit(MOCK + eosinfer.Observations([wide])).warnings == []
+    warnings = eosinfer.fit(MOCK + eosinfer.Observations([short]), settings=NARROW).warnings
+    assert any("radii that cut covers" in each for each in warnings)
+    assert eosinfer.fit(MOCK + eosinfer.Observations([wide]), settings=NARROW).warnings == []
 
 
 def test_samples_go_only_into_their_own_model(paper_fit):
@@ -229,7 +229,7 @@ def test_samples_of_gaussians_give_the_gaussians_posterior():
     clouds = [random.normal(star[:2], star[2:], (100_000, 2)).T for star in stars]
     surfaces = [surface_from_samples("s", *cloud, np.ones(100_000)) for cloud in clouds]
     fits = [
-        eosinfer.fit(eosinfer.Observations(p))
+        eosinfer.fit(eosinfer.Observations(p), settings=NARROW)
         for p in (surfaces, [GaussianStars.create(*np.transpose(stars))])
     ]
     assert_same_posterior(
@@ -240,9 +240,9 @@ def test_samples_of_gaussians_give_the_gaussians_posterior():
 def test_fifty_light_stars_do_not_pull_the_maximum_mass_down():
     stars = eosinfer.solve(eosinfer.load_eos("MPA1"))
     data = eosinfer.mock_observations(stars, np.linspace(1.1, 1.6, 50), dither=False)
-    low, high = np.percentile(eosinfer.fit(data).samples.max_mass, [2.5, 97.5])  # it is at 95.2
+    low, high = np.percentile(eosinfer.fit(data).samples.max_mass, [2.5, 97.5])
     assert low < stars.max_mass < high
-    pulled = eosinfer.fit(data, settings={"likelihood": {"normalise_to_max_mass": True}})
+    pulled = eosinfer.fit(data, settings=narrow(likelihood={"normalise_to_max_mass": True}))
     assert np.percentile(pulled.samples.max_mass, 95) < 2.2
 
 
@@ -253,7 +253,7 @@ def test_the_reference_result_for_two_pulsars(public_data, tmp_path):
     ]
     entries = (f"{{type: samples, file: {file}, columns: [mass, radius]}}" for file in files)
     (tmp_path / "o.yaml").write_text(f"observations: [{', '.join(entries)}]")
-    samples = eosinfer.fit(tmp_path / "o.yaml").samples
+    samples = eosinfer.fit(tmp_path / "o.yaml", settings=NARROW).samples
     assert np.percentile(samples["radius_1.4"], [5, 50, 95]) == pytest.approx(
         [11.88, 12.89, 13.94], abs=0.1
     )
@@ -267,7 +267,7 @@ def test_an_injected_twin_star_eos_is_recovered():
     stars = eosinfer.solve(model.eos(TWINS))
     masses = np.linspace(1.1, stars.max_mass - 0.03, 24)
     data = eosinfer.mock_observations(stars, masses, mass_error=0.03, radius_error=0.2, seed=5)
-    fit = eosinfer.fit(data, model, settings={"prior": {"min_max_mass": 1.7}})
+    fit = eosinfer.fit(data, model, settings=narrow(prior={"min_max_mass": 1.7}))
     for name, true in (("onset_density", 2.2), ("energy_jump", 0.9)):
         low, high = np.percentile(fit.samples[name], [0.5, 99.5])
         assert low < true < high
@@ -279,13 +279,13 @@ def test_an_injected_twin_star_eos_is_recovered():
 def test_the_transition_model_converges_on_five_sharp_stars():
     sly, masses = eosinfer.solve("SLY"), np.linspace(1.2, 2.0, 5)
     data = eosinfer.mock_observations(sly, masses, mass_error=0.001, radius_error=0.1, dither=False)
-    result = run_fit(Posterior(eosinfer.Transition(), data, eosinfer.FitSettings()), 0, "samples")
+    result = run_fit(posterior_of(eosinfer.Transition(), data), 0, "samples")
     assert np.median(result.samples["radius_1.4"]) == pytest.approx(sly.radius(1.4), abs=0.1)
 
 
 def test_independent_runs_agree_on_the_weights_of_modes():
     """Nucleonic stars allow an early transition, a weak one, or one that no star reaches."""
-    posterior = Posterior(eosinfer.Transition(), MOCK, eosinfer.FitSettings())
+    posterior = posterior_of(eosinfer.Transition(), MOCK)
     results = [run_fit(posterior, seed, "samples") for seed in (1, 2, 3)]
     shares = np.array(
         [
@@ -325,7 +325,7 @@ def test_the_evidence_of_an_analytic_case():
 
 def test_the_evidence_against_nested_sampling():
     model = eosinfer.Polytropes([1.85, 3.7, 7.4])
-    fit = eosinfer.fit(MOCK, model, evidence=True)
+    fit = eosinfer.fit(MOCK, model, evidence=True, settings=NARROW)
     posterior, random = Posterior(model, MOCK, fit.settings), np.random.default_rng(7)
     sampler = dynesty.NestedSampler(
         lambda point: max(posterior.evaluate(point[None]).in_cube[0], -1e5),

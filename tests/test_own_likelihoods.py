@@ -16,12 +16,13 @@ from helpers import (
     cli,
     independent,
     likelihood_of,
+    narrow,
     posterior_of,
     prior_draws,
 )
 
 MODEL = eosinfer.Polytropes([1.85, 3.7, 7.4])
-QUICK = {"sampler": {"optimiser_starts": 2}}
+QUICK = narrow(sampler={"optimiser_starts": 2})
 
 
 @pytest.fixture(scope="module")
@@ -62,6 +63,7 @@ def test_a_function_gives_the_fit_of_the_built_in_star():
     expected = norm.logpdf(own.predict(1.6)["radius_1.6"], 12.0, 0.5)
     assert own.log_likelihoods["mine"].to_numpy() == pytest.approx(expected, abs=0.02)
     assert own.warnings == []
+    assert own.check().probability.isna().all()
 
 
 def test_a_shared_offset_has_its_analytic_posterior():
@@ -132,7 +134,7 @@ def test_a_populations_parameter_has_its_analytic_posterior():
 def test_a_faulty_function_is_named(function, parameters, words):
     other = Likelihood("other", lambda stars, offset: 0 * offset, {"offset": (0, 1)})
     with pytest.raises(eosinfer.InputError, match=words):
-        eosinfer.fit([other, Likelihood("mine", function, parameters)], MODEL)
+        eosinfer.fit([other, Likelihood("mine", function, parameters)], MODEL, settings=QUICK)
 
 
 @pytest.mark.parametrize(
@@ -177,7 +179,7 @@ def test_theory_is_part_of_the_prior_unless_its_entry_says_otherwise():
     star = {"mass": 1.4, "radius": 11.0, "mass_error": 0.1, "radius_error": 0.5}
     as_data = theory | {"role": "Data"}
     given, both, alone = (
-        eosinfer.fit(entries, evidence=True)
+        eosinfer.fit(entries, MODEL, evidence=True, settings=QUICK)
         for entries in ([theory, star], [as_data, star], [as_data])
     )
     expected = both.log_evidence[0] - alone.log_evidence[0]

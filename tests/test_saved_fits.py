@@ -10,7 +10,7 @@ import pytest
 import eosinfer
 from eosinfer import storage
 from eosinfer.plots.kinds import FIT_PLOTS
-from helpers import DATA, assert_one_line_error, cli, run
+from helpers import DATA, NARROW, assert_one_line_error, cli, run
 
 STARS = "name,mass,radius,mass_error,radius_error\n$\\bad{$,1.4,12,0.1,0.5\n_=B,2.0,11.8,0.1,0.8\n"
 
@@ -56,7 +56,12 @@ def test_a_fit_converts_to_arviz(folder):
 
 
 def test_a_closed_pipe_does_not_lose_the_fit(folder):
-    run("sh", "-c", "python -m eosinfer fit stars.csv --out piped --no-plots | head -1", cwd=folder)
+    run(
+        "sh",
+        "-c",
+        "python -m eosinfer fit stars.csv --out piped --no-plots --preset paper | head -1",
+        cwd=folder,
+    )
     assert (folder / "piped/fit.npz").exists()
 
 
@@ -85,7 +90,7 @@ def test_bayes_factors_need_the_same_data_and_likelihood(folder):
     fits = {
         "b": eosinfer.fit(folder / "stars.csv", "spectral", evidence=True),
         "c": eosinfer.fit(folder / "stars.csv", preset="paper", evidence=True),
-        "d": eosinfer.fit(DATA / "mock_stars.csv", evidence=True),
+        "d": eosinfer.fit(DATA / "mock_stars.csv", evidence=True, settings=NARROW),
     }
     for name, fit in fits.items():
         fit.save(folder / name, plots=False)
@@ -119,6 +124,7 @@ def test_a_fit_of_format_1_still_opens():
         fit.samples["radius_1.4"], abs=0.003
     )
     assert fit.plot("pressure").axes[0].get_yscale() == "log"
+    assert (fit.settings.likelihood.population, fit.warnings) == ("flat", [])
 
 
 def test_a_subclass_in_format_1_is_not_taken_for_its_parent():
@@ -163,11 +169,12 @@ def test_a_fit_of_any_model_predicts_and_plots_in_another_process(model, tmp_pat
         DATA / "mock_stars.csv",
         model,
         settings={
+            "likelihood": {"population": "flat"},
             "sampler": {
                 "optimiser_starts": 2,
                 "autocorrelation_times": 10,
                 "effective_samples": 300,
-            }
+            },
         },
     )
     fit.save(tmp_path, plots=False)

@@ -29,7 +29,7 @@ def test_an_input_is_never_an_output(tmp_path):
     done = cli("fit", "samples.csv", "--out", ".", "--overwrite", cwd=tmp_path, check=False)
     assert_one_line_error(done, "samples.csv: is an input")
     with pytest.raises(eosinfer.InputError, match="is an input"):
-        eosinfer.fit(tmp_path / "samples.csv").save(tmp_path, overwrite=True)
+        eosinfer.fit(tmp_path / "samples.csv", preset="paper").save(tmp_path, overwrite=True)
     assert contents(tmp_path) == before
 
 

@@ -26,6 +26,18 @@ class Flat:
         return np.full(len(values), -math.log(self.high - self.low))
 
 
+@dataclass(frozen=True)
+class FlatInLog:
+    low: float
+    high: float
+
+    def ppf(self, shares: Floats) -> Floats:
+        return np.asarray(self.low * (self.high / self.low) ** shares)
+
+    def logpdf(self, values: Floats) -> Floats:
+        return -np.log(values * math.log(self.high / self.low))
+
+
 def _prior(owner: str, name: object, given: Any) -> Any:
     if not (isinstance(name, str) and name.isidentifier()):
         raise InputError(f"{owner}: {name!r} cannot name a parameter; use letters, digits and _")

@@ -15,6 +15,7 @@ from eosinfer.inference.convergence import Convergence
 from eosinfer.inference.migration import draws_of_format_1
 from eosinfer.inference.result import FitResult
 from eosinfer.inference.saving import TABLE_FILES, fit_files, fit_folder, most_likely_eos
+from eosinfer.models import MODELS
 from eosinfer.models.model import Model, create_model
 from eosinfer.observations.collection import Observations
 from eosinfer.observations.files import read_observations
@@ -219,8 +220,10 @@ def fit(
             raise InputError(f"settings: model.{clash[0]} differs from the model that was passed")
     else:
         model = create_model(resolved.model)
-    if model.crust is None and "pressure_floors" not in changes.get("prior", {}):
-        resolved = resolved.changed({"prior": {"pressure_floors": []}})  # they are for nucleons
+    if model.name not in MODELS:  # its author has chosen its prior
+        own_shape = {"shape": "log-uniform"} if resolved.prior.shape == "flat-radius" else {}
+        floors: dict[str, Any] = {} if model.crust else {"pressure_floors": []}  # of nucleons
+        resolved = resolved.changed({"prior": own_shape | floors | changes.get("prior", {})})
     result = run_fit(Posterior(model, observations, resolved, population), seed, progress=progress)
     return Fit(
         result, [*observations.files, Path(model.settings.crust or "").expanduser().absolute()]

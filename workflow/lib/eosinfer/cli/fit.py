@@ -86,11 +86,11 @@ def fit(
         str, typer.Option(help="default, or paper for the paper's choices.")
     ] = "default",
     seed: Annotated[int, typer.Option(min=0)] = 0,
-    prior: Annotated[str | None, typer.Option(help="log-uniform, uniform or flat-radius.")] = None,
+    prior: Annotated[str | None, typer.Option(help="flat-radius, log-uniform or uniform.")] = None,
     segments: Annotated[int | None, typer.Option(help="This many, even in log density.")] = None,
     free_saturation_pressure: Annotated[
-        bool, typer.Option("--free-saturation-pressure", help="End the crust at 0.5 ρ_sat.")
-    ] = False,
+        bool | None, typer.Option(help="End the crust at 0.5 ρ_sat, as by default, or at ρ_sat.")
+    ] = None,
     evidence: Annotated[bool, typer.Option("--evidence", help="Also compute ln Z.")] = False,
     settings: Annotated[Path | None, typer.Option(help="A YAML file of further settings.")] = None,
     plots: Annotated[bool, typer.Option(help="Draw the plots.")] = True,
@@ -103,7 +103,7 @@ def fit(
 
     model_flags = {
         "densities": None if segments is None else log_even_densities(segments),
-        "free_saturation_pressure": free_saturation_pressure or None,
+        "free_saturation_pressure": free_saturation_pressure,
     }
     changes = _settings(settings, {"model": model_flags, "prior": {"shape": prior}})
     data = read_observations(observations)

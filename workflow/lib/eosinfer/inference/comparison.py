@@ -9,6 +9,7 @@ from eosinfer.errors import InputError
 from eosinfer.inference.result import FitResult
 from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.collection import Observations
+from eosinfer.observations.mass_range import with_mass_range
 from eosinfer.settings.fit import LikelihoodSettings
 from eosinfer.storage import Record
 from eosinfer.structure.curves import FINE_RESOLUTION
@@ -55,6 +56,7 @@ def rank_tables(observations: Observations, settings: LikelihoodSettings) -> lis
     for part in (part for part in observations if part.parameters):
         raise InputError(f"{part.names[0]} has parameters of its own, which a ranking cannot fit")
     rows: list[Record] = []
+    settings = with_mass_range(settings, observations)
     data, theory = (observations.with_role(role) for role in ("data", "prior"))
     for name in catalogue_names():
         solved = Candidates(

@@ -15,14 +15,18 @@ from eosinfer.models.model import Model
 from eosinfer.observations.candidates import Candidates, lightest_mass
 from eosinfer.observations.collection import Observations
 from eosinfer.observations.identity import PROBES
+from eosinfer.observations.likelihood import Measurement
 from eosinfer.observations.mass import normal_cdf
+from eosinfer.observations.mass_range import with_mass_range
 from eosinfer.observations.population import Population
+from eosinfer.observations.two_peaks import TwoPeaks
 from eosinfer.settings.fit import FitSettings, LikelihoodSettings
 from eosinfer.structure.curves import BATCH_SIZE, resolution_for
 from eosinfer.structure.predictions import available_threads
 from eosinfer.units import CANONICAL_MASS
 
 _AHEAD = 8 * BATCH_SIZE  # EoS that are held at once
+_RADIUS_WEIGHTS: dict[tuple[object, ...], RadiusWeight] = {}
 
 
 @dataclass(frozen=True)
@@ -33,10 +37,12 @@ class Evaluation:
     jacobian: Floats
     prior: Floats
     likelihood: Floats
+    theory: Floats
+    """The part of the prior that comes from observations."""
 
     @property
     def posterior(self) -> Floats:
-        """The density in the parameters. This is what is maximised and ranked."""
+        """The density in the parameters."""
         return self.prior + self.likelihood
 
     @property
@@ -53,8 +59,6 @@ def to_cube(scores: Floats) -> Floats:
 
 
 class Posterior:
-    splits: tuple[int, ...] = ()
-
     def __init__(
         self,
         model: Model,
@@ -64,21 +68,33 @@ class Posterior:
     ) -> None:
         if population and settings.likelihood.kind == "profile":
             raise InputError("a population needs the marginal likelihood, not the profile")
-        self.model, self.settings, self.population = model, settings, population or Population()
+        self.model, self._stated, self._own_population = model, settings, population
         self._floors = np.array([*settings.prior.pressure_floors, (0.999 * model.causal_up_to, 0)])
         self._radius_weight: RadiusWeight | None = None
-        self._take(Observations([]))
-        if settings.prior.shape == "flat-radius":
-            self._radius_weight = self._flat_radius()
         self._take(observations)
+        if settings.prior.shape == "flat-radius":
+            self._radius_weight = _flat_radius(model, settings)
 
     def _take(self, observations: Observations) -> None:
-        self.observations, self.space = (
-            observations,
-            Space(self.model, self.population, observations),
-        )
+        likelihood = with_mass_range(self._stated.likelihood, observations)
+        self.settings = self._stated.model_copy(update={"likelihood": likelihood})
+        self.observations, self.population = observations, self._own_population or Population()
         self.data, self._theory = (observations.with_role(role) for role in ("data", "prior"))
         self._tides = False  # until a likelihood has asked for them
+        self.space = Space(self.model, self.population, observations)
+        if not self._own_population and likelihood.fits_population and self._weighs_masses():
+            self.population = TwoPeaks()
+            self.space = Space(self.model, self.population, observations)
+
+    def _weighs_masses(self) -> bool:
+        """Whether a likelihood asks for p(M). A user's function shows that only by running."""
+        if any(part.mass_points() for part in self.observations):
+            return True
+        functions = Observations(x for x in self.observations if not isinstance(x, Measurement))
+        if not functions or len(stars := self.probe()) == 0:
+            return bool(functions)
+        functions.log_likelihoods(stars)
+        return "weighting" in vars(stars)
 
     def given(self, observations: Observations) -> "Posterior":
         """For other observations, without working out the prior again."""
@@ -92,9 +108,20 @@ class Posterior:
         prior.data, prior._tides = Observations([]), False
         return prior
 
+    def _without_theory(self) -> "Posterior":
+        bare = self.without_data()
+        bare._theory = Observations([])
+        return bare
+
     @property
     def dimensions(self) -> int:
         return len(self.space.names)
+
+    @property
+    def splits(self) -> tuple[int, ...]:
+        """The default population's parameters come last, and say little about the EoS."""
+        own = isinstance(self.population, TwoPeaks)
+        return (self.dimensions - len(self.population.parameters),) * own
 
     def candidates(
         self, values: Floats, settings: LikelihoodSettings | None = None, tides: bool = False
@@ -127,17 +154,34 @@ class Posterior:
     def evaluate(self, points: Floats) -> Evaluation:
         values, jacobian = self.space.from_unit(points)
         own = self.space.log_prior(values, self.settings.prior)
-        prior, likelihood = np.full((2, len(points)), -np.inf)
+        prior, likelihood, theory = np.full((3, len(points)), -np.inf)
         allowed: Ints = np.flatnonzero(own > -np.inf)
         for index, stars in enumerate(self.batches(values[allowed])):
             kept = np.flatnonzero(stars.curves().max_mass >= self.settings.prior.min_max_mass)
             if len(kept):
                 chosen = allowed[index * BATCH_SIZE + kept]
                 stars = stars.take(kept) if len(kept) < len(stars) else stars
-                prior[chosen] = own[chosen] + self._log_prior_of(stars)
+                theory[chosen] = self._theory.log_likelihoods(stars).sum(axis=1)
+                prior[chosen] = own[chosen] + theory[chosen] + self._log_prior_of(stars)
                 likelihood[chosen] = self.data.log_likelihoods(stars).sum(axis=1)
                 self._tides |= stars.tides
-        return Evaluation(values, jacobian, prior, likelihood)
+        return Evaluation(values, jacobian, prior, likelihood, theory)
+
+    def merit(self, points: Floats) -> Floats:
+        """What the most likely EoS maximises.
+
+        For `likelihood` that leaves out the prior's shape and the population's prior. A factor
+        such as 1/ΠP would drive each pressure that the data do not reach down to the one before.
+        """
+        found = self.evaluate(points)
+        if self.settings.most_likely == "posterior":
+            return found.posterior
+        values, plain = (
+            found.parameters,
+            self.settings.prior.model_copy(update={"shape": "uniform"}),
+        )
+        own = self.space.log_prior(values, plain, but=self.population.parameters)
+        return np.where(found.prior > -np.inf, own + found.theory + found.likelihood, -np.inf)
 
     def log_ratio(self, scores: Floats) -> Floats:
         """ln of the posterior density over the standard normal one, at these scores."""
@@ -146,13 +190,11 @@ class Posterior:
     def probe(self) -> Candidates:
         """Some EoS of the prior, always the same."""
         points = np.random.default_rng(0).random((20 * PROBES, self.dimensions))
-        drawn = self.without_data().evaluate(points)
+        drawn = self._without_theory().evaluate(points)
         return self.candidates(drawn.parameters[np.isfinite(drawn.prior)][:PROBES])
 
     def why_nothing_fits(self, random: np.random.Generator) -> str:
-        bare = self.without_data()
-        bare._theory = Observations([])
-        drawn = bare.evaluate(random.random((20_000, self.dimensions)))
+        drawn = self._without_theory().evaluate(random.random((20_000, self.dimensions)))
         allowed = drawn.parameters[np.isfinite(drawn.prior)][:2000]
         if len(allowed) < 5:
             return self._why_no_prior(drawn.parameters[:2000])
@@ -176,19 +218,30 @@ class Posterior:
         return f"the prior allows almost no EoS; check its {cuts}"
 
     def _log_prior_of(self, stars: Candidates) -> Floats:
-        total: Floats = self._theory.log_likelihoods(stars).sum(axis=1)
+        total = self.population.log_prior(stars)
         if self._radius_weight is None:
             return total
         return total + self._radius_weight(stars.radius(CANONICAL_MASS))
 
-    def _flat_radius(self) -> RadiusWeight:
-        def prior_with(weight: RadiusWeight) -> Posterior:
-            prior = copy.copy(self)
-            prior._radius_weight = weight
-            return prior
 
-        def radii_at(scores: Floats) -> Floats:
-            batches = self.batches(self.space.from_unit(to_cube(scores))[0])
-            return np.concatenate([stars.radius(CANONICAL_MASS) for stars in batches])
+def _flat_radius(model: Model, settings: FitSettings) -> RadiusWeight:
+    plain = FitSettings(prior=settings.prior.changed({"shape": "log-uniform"}))
+    base = Posterior(model, Observations([]), plain)
 
-        return flat_radius_weight(prior_with, radii_at, self.settings.prior.flat_radius_range)
+    def prior_with(weight: RadiusWeight) -> Posterior:
+        prior = copy.copy(base)
+        prior.settings, prior._radius_weight = FitSettings(prior=settings.prior), weight
+        return prior
+
+    def radii_at(scores: Floats) -> Floats:
+        batches = base.batches(base.space.from_unit(to_cube(scores))[0])
+        return np.concatenate([stars.radius(CANONICAL_MASS) for stars in batches])
+
+    # A prior is known by its values, since a model can be changed in many ways.
+    scores = np.random.default_rng(0).standard_normal((2 * BATCH_SIZE, base.dimensions))
+    ratios = base.log_ratio(scores)
+    key = settings.prior, ratios.tobytes(), radii_at(scores).tobytes()
+    if key not in _RADIUS_WEIGHTS or not np.isfinite(ratios).any():
+        found = flat_radius_weight(prior_with, radii_at, settings.prior.flat_radius_range)
+        _RADIUS_WEIGHTS[key] = found
+    return _RADIUS_WEIGHTS[key]

@@ -16,7 +16,7 @@ Columns = dict[str, Floats]
 
 
 def columns_of(stars: Candidates) -> Columns:
-    found = stars.parameters | {"max_mass": stars.max_mass}
+    found = stars.parameters | stars.population.derived(stars) | {"max_mass": stars.max_mass}
     for name in ("radius", "tidal_deformability"):
         found[f"{name}_{CANONICAL_MASS}"] = getattr(stars, name)(CANONICAL_MASS)
     return found | dict(zip(PRESSURE_COLUMNS, stars.pressure(PAPER_DENSITIES).T, strict=True))

@@ -19,7 +19,12 @@ from eosinfer.units import unit_of
 PERCENTS = (5, 16, 50, 84, 95)
 RESULT_FILE = "fit.npz"
 _SAME_PEAK = 0.05  # in ln posterior
-_MISFIT = 3.5  # σ
+# What format 1 did where it had no setting.
+_BEFORE_THE_CHOICE = {
+    "sampler": {"name": "emcee"},
+    "likelihood": {"population": "flat"},
+    "most_likely": "posterior",
+}
 
 Columns = dict[str, Floats]
 
@@ -125,9 +130,7 @@ class FitResult:
 
     @classmethod
     def from_record(cls, record: Record) -> "FitResult":
-        settings = merged(
-            {"sampler": {"name": "emcee"}}, record["settings"]
-        )  # format 1 knew no other
+        settings = merged(_BEFORE_THE_CHOICE, record["settings"])
         typed: dict[str, Any] = {
             "settings": FitSettings.parse(settings),
             "convergence": Convergence(**record["convergence"]),

@@ -1,6 +1,6 @@
 """One space for the parameters of the model, the population and the likelihoods."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 import numpy as np
 
@@ -22,9 +22,9 @@ class Space:
 
     def __init__(self, model: Model, population: Population, parts: Iterable[Likelihood]) -> None:
         owners = [(part.names[0], part.parameters) for part in parts if part.parameters]
-        self._others = shared_priors([("the population", population.parameters), *owners])
+        self.priors = shared_priors([*owners, ("the population", population.parameters)])
         self.model, self._split = model, len(model.parameter_names)
-        self.names = (*model.parameter_names, *self._others)
+        self.names = (*model.parameter_names, *self.priors)
         for name in (x for x in self.names if x in _RESULTS or self.names.count(x) > 1):
             raise InputError(
                 f"the parameter {name} has the name of a result, or of one of the model's; "
@@ -36,9 +36,10 @@ class Space:
     def of_model(self, values: Floats) -> Floats:
         return np.ascontiguousarray(values[:, : self._split])
 
-    def _log_others(self, values: Floats) -> Floats:
-        columns = zip(self._others.values(), values.T[self._split :], strict=True)
-        return sum((prior.logpdf(column) for prior, column in columns), np.zeros(len(values)))
+    def _log_others(self, values: Floats, but: Container[str] = ()) -> Floats:
+        columns = zip(self.priors.items(), values.T[self._split :], strict=True)
+        terms = (prior.logpdf(column) for (name, prior), column in columns if name not in but)
+        return sum(terms, np.zeros(len(values)))
 
     def _one_each(self, name: str, given: Floats, count: int) -> Floats:
         if np.ndim(given) and np.size(given) != count:
@@ -50,14 +51,16 @@ class Space:
         """The values at points of the unit cube, and ln |∂values/∂points|."""
         own, jacobian = self.model.from_unit(self.of_model(points))
         shares = points.T[self._split :].clip(1e-16, 1 - 1e-16)
-        others = (prior.ppf(x) for prior, x in zip(self._others.values(), shares, strict=True))
+        others = (prior.ppf(x) for prior, x in zip(self.priors.values(), shares, strict=True))
         values = np.column_stack([own, *others])
         return values, jacobian - self._log_others(values)
 
-    def log_prior(self, values: Floats, settings: PriorSettings) -> Floats:
+    def log_prior(
+        self, values: Floats, settings: PriorSettings, but: Container[str] = ()
+    ) -> Floats:
         """Before the cuts that need the stars."""
         own = self.model.log_prior(self.of_model(values), settings)
-        return self._one_each("log_prior", own, len(values)) + self._log_others(values)
+        return self._one_each("log_prior", own, len(values)) + self._log_others(values, but)
 
     def by_name(self, values: Floats) -> dict[str, Floats]:
         """With the model's derived quantities."""

@@ -60,7 +60,8 @@ class Model:
             raise InputError("give either densities or segments")
         chosen = densities if segments is None else log_even_densities(segments)
         own = {"name": self.name, "densities": self.default_densities if chosen is None else chosen}
-        self.settings = ModelSettings.parse({"crust": self.crust} | options | own, "model")
+        usual = {"crust": self.crust, "free_saturation_pressure": False}
+        self.settings = ModelSettings.parse(usual | options | own, "model")
         if self.settings.causality not in self.causalities:
             raise InputError(f"model: {self.name} has no {self.settings.causality} causality")
         self._refuse_what_would_be_ignored()

@@ -30,9 +30,17 @@ class Polytropes(Model):
         _causal_pressures(points, self.join, self.knots, secant, pressures, log_jacobian)
         return pressures, log_jacobian
 
+    def _log_shape(self, log_pressures: Floats, prior: PriorSettings) -> Floats:
+        """Under flat-radius, P_sat is flat itself, as nuclear physics takes the slope L to be.
+
+        Flat in its logarithm, most EoS of 12 km would have half the P_sat of published ones.
+        """
+        first = int(prior.shape == "flat-radius" and self.settings.free_saturation_pressure)
+        return np.asarray(-log_pressures[:, first:].sum(axis=1) * (prior.shape != "uniform"))
+
     def log_prior(self, parameters: Floats, prior: PriorSettings) -> Floats:
         log_pressures = np.log(parameters)
-        result = np.zeros(len(parameters)) if prior.shape == "uniform" else -log_pressures.sum(1)
+        result = self._log_shape(log_pressures, prior)
         if prior.regularizer is not None:  # eq. 14
             join = np.full((len(parameters), 1), math.log(self.join[PRESSURE]))
             curvature = second_derivatives(

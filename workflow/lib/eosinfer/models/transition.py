@@ -37,9 +37,7 @@ class Transition(Polytropes):
         return parameters, log_jacobian + np.log(widths).sum()
 
     def log_prior(self, parameters: Floats, prior: PriorSettings) -> Floats:
-        if prior.shape == "uniform":
-            return np.zeros(len(parameters))
-        return np.asarray(-np.log(parameters[:, :-3]).sum(1))
+        return self._log_shape(np.log(parameters[:, :-3]), prior)
 
     def rows(self, parameters: Floats, resolution: float = 1.0) -> Rows:
         size = len(parameters)

@@ -17,7 +17,7 @@ from eosinfer.structure.quadrature import Weighting
 
 
 def lightest_mass(settings: LikelihoodSettings) -> float:
-    return min(settings.mass_range[0], LIGHTEST_MASS)
+    return min(settings.masses[0], LIGHTEST_MASS)
 
 
 class Candidates(StarBatch):
@@ -32,7 +32,7 @@ class Candidates(StarBatch):
     ) -> None:
         super().__init__(rows, min(lightest, lightest_mass(settings)), tides)
         self.settings, self.profile = settings, settings.kind == "profile"
-        self._parameters, self._population = parameters or {}, population or Population()
+        self._parameters, self.population = parameters or {}, population or Population()
 
     @property
     def parameters(self) -> dict[str, Floats]:
@@ -49,8 +49,10 @@ class Candidates(StarBatch):
     def weighting(self) -> Weighting:
         """p(M). A profile takes the greatest value along the curve, at any mass."""
         if self.profile:
-            return Weighting(np.ones((len(self), 1)), 0.0, np.inf)
-        return Weighting(self._population.table(self), *self.settings.mass_range)
+            return Weighting(
+                np.ones((len(self), 1)), 0.0, np.inf, np.full(len(self), np.inf), np.inf
+            )
+        return self.population.weighting(self)
 
     def log_integral(
         self,

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from eosinfer.arrays import Floats, Ints
 from eosinfer.observations import gaussian_kernels as kernels
 from eosinfer.observations.candidates import Candidates
-from eosinfer.observations.likelihood import Measurement
+from eosinfer.observations.likelihood import Measurement, gaussian_points
 from eosinfer.structure.pieces import QUANTITIES
 from eosinfer.structure.quadrature import node_room
 from eosinfer.structure.tov import LANES
@@ -117,6 +117,10 @@ class GaussianStars(Measurement):
             result,
         )
         return result if stars.profile else result + self._log_areas
+
+    def mass_points(self) -> list[tuple[str, Floats]]:
+        points = gaussian_points(self.masses, *self.mass_errors.T).T
+        return list(zip(self.names, points, strict=True))
 
     def log_peaks(self) -> Floats:
         tilts = np.log1p(-(self.correlations**2)) / 2

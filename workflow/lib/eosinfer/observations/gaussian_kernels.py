@@ -40,7 +40,7 @@ def _offsets(stars: Floats, star: int, mass: float, value: float) -> Cubic:
 
 
 @inlined
-def _falling_exp(x: float) -> float:
+def falling_exp(x: float) -> float:
     """e⁻ˣ in arithmetic that vectorises: Taylor's for x/1024, squared. To 1e-6 up to x = 40."""
     y = min(x, 600.0) * (-1 / 1024)
     power = 1 + y * (1 + y * (1 / 2 + y * (1 / 6 + y * (1 / 24))))
@@ -89,12 +89,12 @@ def _sum_over_nodes(nodes: Floats, count: int, stars: Floats, star: int, unequal
             smaller = min(max((value - value_edges[i]) * per_value_span[i], 0.0), 1.0)
             height = mass_above + lighter * (mass_below - mass_above)
             height *= value_above + smaller * (value_below - value_above)
-            terms[i] = weights[i] * height * _falling_exp((first * first + second * second) / 2)
+            terms[i] = weights[i] * height * falling_exp((first * first + second * second) / 2)
     else:
         for i in range(np.uint64(count)):
             first = (masses[i] - mass) * mass_below
             second = ((values[i] - value) * value_below - tilt * first) * scale
-            terms[i] = weights[i] * _falling_exp((first * first + second * second) / 2)
+            terms[i] = weights[i] * falling_exp((first * first + second * second) / 2)
     a = b = c = d = 0.0
     for i in range(0, count, 4):
         a, b, c, d = a + terms[i], b + terms[i + 1], c + terms[i + 2], d + terms[i + 3]

@@ -17,6 +17,12 @@ if TYPE_CHECKING:
     from eosinfer.observations.collection import Observations
 
 ROLES = ("data", "prior")
+MASS_SHARES = np.array([0.1, 0.5, 0.9])
+
+
+def gaussian_points(median: Any, below: Any, above: Any) -> Floats:
+    """At MASS_SHARES."""
+    return np.array([median - 1.2816 * below, median, median + 1.2816 * above])
 
 
 class Likelihood:
@@ -85,6 +91,10 @@ class Likelihood:
         """ln of the greatest L for each name, where that is known."""
         return np.zeros(len(self.names))
 
+    def mass_points(self) -> list[tuple[str, Floats]]:
+        """For each mass that it measures, a name and the quantiles at MASS_SHARES."""
+        return []
+
     def cautions(self, posterior: Candidates) -> list[str]:
         """What a user should know about how this measurement bears on these posterior draws."""
         return []
@@ -104,6 +114,13 @@ class Measurement(Likelihood):
 
     names: tuple[str, ...]
     role: str = field(default="data", kw_only=True)
+
+    def discrepancies(self, stars: Candidates) -> tuple[Floats, float]:
+        """χ² [EoS, name] at the closest point of each curve, and its degrees of freedom.
+
+        `stars` are set to the profile.
+        """
+        return -2 * self.log_likelihood(stars), 1.0
 
     def fingerprints(self) -> list[bytes]:
         """Equal for equal data, whatever it is called."""

@@ -12,7 +12,7 @@ from eosinfer.errors import InputError
 from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.checks import Errors, StarMass
 from eosinfer.observations.entries import Entry, Sources
-from eosinfer.observations.likelihood import Measurement
+from eosinfer.observations.likelihood import Measurement, gaussian_points
 
 
 @kernel
@@ -37,13 +37,17 @@ class MassAlone(Measurement):
         if stars.profile:
             return -0.5 * np.minimum(self._score(heaviest), 0) ** 2
         # The stable branches together hold every mass up to the greatest.
-        values, low, high = stars.weighting
+        values, low, high, reach, _ = stars.weighting
+        heaviest = np.minimum(heaviest, reach[:, None])
         edges = np.linspace(low, high, max(2, values.shape[1]))
         shares = self._score(np.minimum(edges, heaviest))
         normal_cdf(shares, shares)
         means = (values[:, 1:] + values[:, :-1]) / 2 if values.shape[1] > 1 else values
         total = (np.diff(shares) * means).sum(axis=1, keepdims=True)
         return np.asarray(np.log(total) - self.log_peaks())
+
+    def mass_points(self) -> list[tuple[str, Floats]]:
+        return [(self.names[0], gaussian_points(self.mass, *self.errors))]
 
     def log_peaks(self) -> Floats:
         return -np.log([math.sqrt(2 * math.pi) * sum(self.errors) / 2])

@@ -63,7 +63,7 @@ def _over_mass_ratio(
         lighter = _holding(pieces, nodes[0, 1], nodes[-1, 1])
         for node in range(len(nodes)):
             first_mass, second_mass = nodes[node, 0], nodes[node, 1]
-            if second_mass < weighting.low or first_mass > weighting.high:
+            if second_mass < weighting.low or first_mass > weighting.reach[eos]:
                 continue
             firsts = _deformabilities(pieces[heavier[0] : heavier[1]], first_mass, found[0])
             seconds = _deformabilities(pieces[lighter[0] : lighter[1]], second_mass, found[1])
@@ -114,6 +114,9 @@ class Merger(Measurement):
             *scratch,
         )
         return result[:, None]
+
+    def mass_points(self) -> list[tuple[str, Floats]]:
+        return []
 
     def log_peaks(self) -> Floats:
         return -np.log([self.values.sum() * self.spacing.prod()])

@@ -11,7 +11,7 @@ from eosinfer.arrays import Floats, Ints
 from eosinfer.compiled import inlined, kernel
 from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.density import smooth
-from eosinfer.observations.likelihood import Measurement
+from eosinfer.observations.likelihood import MASS_SHARES, Measurement
 from eosinfer.structure.pieces import RADIUS_KM
 from eosinfer.structure.quadrature import (
     MASS,
@@ -112,6 +112,11 @@ class Surface(Measurement):
             f"the posterior presses against the end of the radii that {self.names[0]} covers, "
             "so that edge shapes the result"
         ]
+
+    def mass_points(self) -> list[tuple[str, Floats]]:
+        below = np.cumsum(self.values.sum(axis=1))
+        cells = np.interp(MASS_SHARES * below[-1], below, np.arange(len(below)) + 0.5)
+        return [(self.names[0], self.origin[0] + self.spacing[0] * cells)]
 
     def log_peaks(self) -> Floats:
         return -np.log([self.values.sum() * self.spacing.prod()])

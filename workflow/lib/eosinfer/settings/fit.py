@@ -42,7 +42,7 @@ class ModelSettings(Settings):
     crust: str | None = "SLY"
     max_central_density: Density = 12.0
     causality: Literal["local", "secant"] = "local"
-    free_saturation_pressure: bool = False
+    free_saturation_pressure: bool = True
 
     @model_validator(mode="after")
     def _reaches_last_density(self) -> Self:
@@ -52,20 +52,29 @@ class ModelSettings(Settings):
 
 
 class PriorSettings(Settings):
-    shape: PriorShape = "log-uniform"
+    shape: PriorShape = "flat-radius"
     regularizer: Annotated[Positive | None, BeforeValidator(_off_is_none)] = 8.0
-    pressure_floors: tuple[tuple[Annotated[float, Field(gt=0, le=7.4)], Positive], ...] = (
-        (1.4, 3.60),
-        (2.2, 11.70),
-    )
+    pressure_floors: tuple[tuple[Annotated[float, Field(gt=0, le=7.4)], Positive], ...] = ()
     min_max_mass: Annotated[float, Field(ge=0, le=3)] = 1.97
-    flat_radius_range: Annotated[tuple[Positive, Positive], AfterValidator(rising)] = (10.5, 14.2)
+    flat_radius_range: Annotated[tuple[Positive, Positive], AfterValidator(rising)] = (10.0, 16.0)
 
 
 class LikelihoodSettings(Settings):
     kind: LikelihoodKind = "marginal"
-    mass_range: MassRange = (0.5, 3.2)
+    population: Literal["fitted", "flat"] = "fitted"
+    mass_range: MassRange | None = None
+    """Unless it is given, the usual one, widened where the data need that."""
     normalise_to_max_mass: bool = False
+    """Implies a population that is not fitted."""
+
+    @property
+    def masses(self) -> tuple[float, float]:
+        return self.mass_range or (0.5, 3.2)
+
+    @property
+    def fits_population(self) -> bool:
+        fixed = self.kind == "profile" or self.normalise_to_max_mass
+        return self.population == "fitted" and not fixed
 
 
 # A name for `sampler.name`, and the function that walks from one set of walkers to the next.
@@ -95,14 +104,21 @@ class FitSettings(Settings):
     prior: PriorSettings = Field(default_factory=PriorSettings)
     likelihood: LikelihoodSettings = Field(default_factory=LikelihoodSettings)
     sampler: SamplerSettings = Field(default_factory=SamplerSettings)
+    most_likely: Literal["likelihood", "posterior"] = "likelihood"
     evidence: bool = False
 
 
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
     "paper": {
-        "prior": {"shape": "uniform"},
-        "likelihood": {"kind": "profile"},
+        "model": {"free_saturation_pressure": False},
+        "prior": {
+            "shape": "uniform",
+            "pressure_floors": [[1.4, 3.60], [2.2, 11.70]],
+            "flat_radius_range": [10.5, 14.2],
+        },
+        "likelihood": {"kind": "profile", "population": "flat"},
+        "most_likely": "posterior",
         "sampler": {"name": "emcee"},
     },
 }

@@ -37,11 +37,14 @@ Bounds = tuple[float, float, float, float]
 
 
 class Weighting(NamedTuple):
-    """p(M) [EoS, k] at even masses from `low` to `high`, and 0 outside."""
+    """p(M) [EoS, k] at even masses from `low` to `high`. It is 0 outside, and above `reach`."""
 
     values: Floats
     low: float
     high: float
+    reach: Floats
+    panel: float
+    """The longest that p allows."""
 
 
 @inlined
@@ -80,9 +83,8 @@ def place_nodes(
     pieces: Floats, bounds: Bounds, quantity: int, weighting: Weighting, eos: int, points: Floats
 ) -> int:
     """Write the nodes of one EoS into points[field, node], and return their number."""
-    start, heaviest = max(bounds[0], weighting.low), min(bounds[1], weighting.high)
-    cells = weighting.values.shape[1] - 1
-    per_mass = max(1 / bounds[2], cells / (2 * (weighting.high - weighting.low)))
+    start, heaviest = max(bounds[0], weighting.low), min(bounds[1], weighting.reach[eos])
+    per_mass = 1 / min(bounds[2], weighting.panel)
     per_value, written = 1 / bounds[3], 0
     while start < heaviest:
         branches, until = _sharing(pieces, start)
