@@ -33,7 +33,7 @@ def generating_eos(data: LineData, radius: float, data_seed: int) -> Eos:
     model = posterior.model
     random = np.random.default_rng(derived_seed(data_seed, f"line/{radius:g}"))
     points = to_cube(temper(posterior, random)[1].walkers.scores)
-    best = maximise(posterior, points, posterior.evaluate(points).posterior, random)[0][:1]
+    best = maximise(posterior, points, random)[0][:1]
     return model.eos(model.from_unit(best)[0])
 
 

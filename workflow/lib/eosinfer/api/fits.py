@@ -84,7 +84,7 @@ class Fit:
 
     @property
     def most_likely(self) -> "pd.Series[float]":
-        """The maximum of the posterior density, with the columns of `samples`."""
+        """The maximum of the likelihood times the regularizer, with the columns of `samples`."""
         import pandas as pd
 
         return pd.Series({name: values[0] for name, values in self.result.starts.items()})
@@ -109,8 +109,28 @@ class Fit:
 
     @property
     def warnings(self) -> list[str]:
-        """The observations that the model does not fit."""
+        """The walls of the prior that shape the result, and the data that it does not fit."""
         return self.result.warnings()
+
+    def check(self) -> "pd.DataFrame":
+        """For each observation, the `probability` that a repeat would fit the posterior worse.
+
+        Beside it are the mean χ² and its degrees of freedom. They are NaN for a function of your
+        own, whose noise is not known. `predictive_probability` is that of all together.
+        """
+        import pandas as pd
+
+        if not (checks := self.result.checks):
+            raise InputError("a fit of format 1 kept no predictive check; fit again")
+        columns = {key: checks[key] for key in ("probability", "chi_squared", "freedom")}
+        table = pd.DataFrame(columns, pd.Index(self.observation_names, name="observation"))
+        table.attrs["together"] = checks["together"][0]
+        return table
+
+    @property
+    def predictive_probability(self) -> float:
+        """That a repeat of all the data would fit the posterior worse."""
+        return float(self.check().attrs["together"])
 
     @property
     def observation_names(self) -> tuple[str, ...]:
@@ -151,7 +171,7 @@ class Fit:
         return pd.DataFrame(sorted(self.result.summary()))
 
     def plot(self, kind: str = "mass_radius") -> "Figure":
-        """One of mass_radius, pressure, sound_speed, tidal and corner, as a pyplot figure."""
+        """One of mass_radius, pressure, sound_speed, tidal, population and corner."""
         from matplotlib import pyplot
 
         from eosinfer.plots.fit import draw_fit
@@ -192,9 +212,9 @@ def fit(
 ) -> Fit:
     """Infer the EoS. `settings` are laid over the preset, as in {"prior": {"regularizer": 4}}.
 
-    `model` is a model or the name of one; by default five polytropes. `population` gives the
-    masses a distribution other than flat. `progress` is called with the steps done
-    and the steps expected.
+    `model` is the name of one, by default polytropes; or a Model, which is used as it was built.
+    `population` takes the place of the default distribution of masses. `progress` is called with
+    the steps done and the steps expected.
     """
     from eosinfer.inference.fitting import run_fit
     from eosinfer.inference.posterior import Posterior

@@ -39,6 +39,11 @@ def _report(result: "FitResult") -> str:
         f"{chain.autocorrelation_times:.0f} autocorrelation times of "
         f"{chain.autocorrelation_time:.1f} steps, {chain.walkers} walkers, none stuck.",
     ]
+    if "population_max_mass" in result.samples:
+        ends = (output.number(summary[f"population_max_mass.q{x}"].value) for x in ("05", "95"))
+        lines.append("The fitted population of masses ends at {} to {} Msun (90%).".format(*ends))
+    if check := summary.get("predictive_probability"):
+        lines.append(f"A repeat of the data would fit worse with probability {check.value:.2g}.")
     if result.evidence:
         lines.append(f"ln Z = {result.evidence[0]:.2f} ± {result.evidence[1]:.2f}")
     return "\n".join(lines)

@@ -11,15 +11,15 @@ from eosinfer.arrays import Floats
 from eosinfer.eos.matter import Matter
 from eosinfer.errors import InputError
 from eosinfer.inference import regions
+from eosinfer.inference.checks import misfits, predictive_checks
 from eosinfer.inference.evidence import log_integral
 from eosinfer.inference.optimiser import maximise
 from eosinfer.inference.posterior import Posterior, to_cube
 from eosinfer.inference.predictions import Columns, columns_of, describe, joined
-from eosinfer.inference.prior import sample_prior, some_values
+from eosinfer.inference.prior import sample_prior, some_points
 from eosinfer.inference.result import FitResult
 from eosinfer.inference.sampler import Draws, Progress, sample
-from eosinfer.observations.likelihood import Measurement
-from eosinfer.settings.fit import LikelihoodSettings
+from eosinfer.inference.walls import pressed_walls
 from eosinfer.storage import Record
 from eosinfer.structure.curves import BATCH_SIZE
 
@@ -34,23 +34,6 @@ def derived_seed(seed: int, identity: str) -> int:
     return int.from_bytes(hashlib.sha256(f"{seed}/{identity}".encode()).digest()[:7])
 
 
-def _best_values(posterior: Posterior, values: Floats) -> Floats:
-    """For each observation, the greatest ln(L/L_peak) along the curves of these draws."""
-    batches = posterior.batches(values, LikelihoodSettings(kind="profile"))
-    terms = (posterior.observations.log_likelihoods(stars) for stars in batches)
-    return np.asarray(np.fmax.reduce([np.fmax.reduce(each) for each in terms]))
-
-
-def _misfits(posterior: Posterior, values: Floats, prior: Floats) -> Record:
-    """How many σ from each observation the closest EoS pass."""
-    observations, together = posterior.observations, _best_values(posterior, values)
-    alone = np.maximum(together, _best_values(posterior, prior))
-    # The peak of a user's function is known only as the best that any EoS reaches.
-    known = [isinstance(part, Measurement) for part in observations for _ in part.names]
-    alone, together = np.sqrt(2 * np.maximum(np.where(known, 0, alone) - [alone, together], 0))
-    return {"names": list(observations.names), "alone": alone, "together": together}
-
-
 def _surveyed(posterior: Posterior, values: Floats) -> tuple[Columns, Record]:
     """The columns of these draws; and their matter, with each observation's ln L."""
     observations, columns, parts = posterior.observations, [], []
@@ -63,12 +46,18 @@ def _surveyed(posterior: Posterior, values: Floats) -> tuple[Columns, Record]:
 
 
 def _with_context(
-    result: FitResult, posterior: Posterior, prior_draws: Draws, random: np.random.Generator
+    result: FitResult,
+    posterior: Posterior,
+    points: Floats,
+    prior_draws: Draws,
+    random: np.random.Generator,
 ) -> FitResult:
     model, space, values = posterior.model, posterior.space, result.parameters
-    prior = some_values(posterior, prior_draws, _PRIOR_DRAWS, random)
+    prior_points = some_points(prior_draws, _PRIOR_DRAWS, random)
+    prior = space.from_unit(prior_points)[0]
     some = random.permutation(values)[:_MISFIT_DRAWS]
     stars = posterior.candidates(some[:BATCH_SIZE])
+    cautions = [caution for part in posterior.observations for caution in part.cautions(stars)]
     best = model.eos([result.starts[name][0] for name in model.parameter_names])
     drawing: Record = {
         "posterior": regions.bands(model, space.of_model(values)),
@@ -77,11 +66,14 @@ def _with_context(
         "data": [sketch for part in posterior.observations for sketch in part.sketches()],
         "label": posterior.observations.label,
     }
+    if posterior.population.density:
+        drawing["population"] = regions.population_bands(posterior, some, prior[:_MISFIT_DRAWS])
     return replace(
         result,
         prior_samples=describe(posterior, prior),
-        misfits=_misfits(posterior, some, prior),
-        cautions=[caution for part in posterior.observations for caution in part.cautions(stars)],
+        misfits=misfits(posterior, some, prior),
+        checks=predictive_checks(posterior, some),
+        cautions=[*cautions, *pressed_walls(posterior, points, prior_points)],
         drawing=drawing,
     )
 
@@ -118,7 +110,7 @@ def run_fit(
         columns | {"log_posterior": log_posterior},
         draws.convergence,
         posterior.data.digest(posterior.probe),
-        units=dict(model.units),
+        units={**model.units, **posterior.population.units},
         **kept,
     )
     if posterior.settings.evidence or everything:
@@ -126,7 +118,8 @@ def run_fit(
     if posterior.settings.evidence:
         result = replace(result, evidence=_log_evidence(posterior, draws, prior, weighing))
     if extent != "samples":
-        ends, heights = maximise(posterior, points, log_posterior, polishing)
-        starts = describe(posterior, space.from_unit(ends)[0]) | {"log_posterior": heights}
-        result = replace(result, starts=starts)
-    return _with_context(result, posterior, prior, context) if everything else result
+        ends, heights = maximise(posterior, points, polishing)
+        found = posterior.evaluate(ends)
+        starts = describe(posterior, found.parameters) | {"log_posterior": found.posterior}
+        result = replace(result, starts=starts, heights=heights)
+    return _with_context(result, posterior, points, prior, context) if everything else result

@@ -14,13 +14,11 @@ def sample_prior(posterior: Posterior, effective: int, random: np.random.Generat
     return sample(posterior.without_data(), settings, random)
 
 
-def some_values(
-    posterior: Posterior, draws: Draws, count: int, random: np.random.Generator
-) -> Floats:
-    return posterior.space.from_unit(to_cube(random.permutation(draws.scores)[:count]))[0]
+def some_points(draws: Draws, count: int, random: np.random.Generator) -> Floats:
+    return to_cube(random.permutation(draws.scores)[:count])
 
 
 def prior_values(posterior: Posterior, count: int, random: np.random.Generator) -> Floats:
     """Parameters that are all but independent."""
     draws = sample_prior(posterior, min(max(4 * count, 1000), 1_000_000), random)
-    return some_values(posterior, draws, count, random)
+    return posterior.space.from_unit(some_points(draws, count, random))[0]

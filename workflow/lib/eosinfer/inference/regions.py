@@ -5,9 +5,11 @@ import numpy as np
 from eosinfer.arrays import Floats
 from eosinfer.eos.rows import ENERGY, PRESSURE, Rows
 from eosinfer.eos.table import Eos
+from eosinfer.inference.posterior import Posterior
 from eosinfer.inference.predictions import Columns
 from eosinfer.inference.statistics import column_quantiles
 from eosinfer.models.model import Members, Model
+from eosinfer.storage import Record
 from eosinfer.structure.predictions import predict_table
 from eosinfer.structure.stars import solve
 from eosinfer.units import PAPER_DENSITIES
@@ -38,6 +40,26 @@ def bands(model: Model, parameters: Floats) -> Columns:
     tables = {"radius": radius, "tidal_deformability": tides, "pressure": pressure, "cs2": speed}
     found = {name: column_quantiles(values, SHARES) for name, values in tables.items()}
     return found | {"masses": MASSES, "densities": DENSITIES, "shares": SHARES}
+
+
+def _mass_densities(posterior: Posterior, values: Floats) -> tuple[Floats, Floats]:
+    tables = []
+    for stars in posterior.batches(values):
+        table, low, high, reach, _ = stars.weighting
+        masses = np.linspace(low, high, table.shape[1])
+        tables.append(np.where(masses <= reach[:, None], table, 0.0))
+    return masses, np.vstack(tables)
+
+
+def population_bands(posterior: Posterior, values: Floats, prior: Floats) -> Record:
+    """Quantiles of p(M) after and before the data, and the masses that were measured."""
+    found: Record = {}
+    for name, draws in (("posterior", values), ("prior", prior)):
+        masses, densities = _mass_densities(posterior, draws)
+        bands = column_quantiles(densities, SHARES)
+        found[name] = {"masses": masses, "shares": SHARES, "population": bands}
+    measured = [points[1] for part in posterior.data for _, points in part.mass_points()]
+    return found | {"measured": np.array(measured)}
 
 
 def curves_of(eos: Eos) -> Columns:

@@ -9,6 +9,7 @@ import numpy as np
 from eosinfer.arrays import Floats
 from eosinfer.errors import InputError
 from eosinfer.inference.convergence import Convergence
+from eosinfer.inference.misfits import misfit_warnings
 from eosinfer.inference.statistics import quantiles_with_errors
 from eosinfer.provenance import versions
 from eosinfer.settings.base import merged
@@ -55,6 +56,10 @@ class FitResult:
     """Of each sample, as `Matter` records it. Format 1 had none."""
     log_likelihoods: Any = None
     """[sample, observation], in single precision. Format 1 had none."""
+    heights: Any = None
+    """What the optimiser reached from each start. In format 1 that was the log posterior."""
+    checks: Record = field(default_factory=dict)
+    """Posterior-predictive: `chi_squared`, `freedom` and `probability` by name, and `together`."""
 
     @property
     def observation_names(self) -> list[str]:
@@ -77,7 +82,7 @@ class FitResult:
         That is its spread between the starts that reached the peak, and no less than 2% of the
         posterior's width `scale`, which is how far the optimiser's tolerance lets it wander.
         """
-        level = self.starts["log_posterior"]
+        level = self.starts["log_posterior"] if self.heights is None else self.heights
         peers = at_starts[level >= level[0] - _SAME_PEAK]
         return float(at_starts[0]), float(np.hypot(np.nan_to_num(peers.std()), 0.02 * scale))
 
@@ -101,21 +106,15 @@ class FitResult:
                     )
         for name in self.starts:
             rows.append(Value(f"{name}.most_likely", *self.most_likely(name), self.unit_of(name)))
+        if self.checks and np.isfinite(self.checks["together"][0]):
+            rows.append(Value("predictive_probability", *self.checks["together"]))
         if self.evidence:
             rows.append(Value("log_evidence", self.evidence[0], self.evidence[1]))
         return rows
 
     def warnings(self) -> list[str]:
-        """The observations that the model cannot fit, alone or beside the others."""
-        found = list(self.cautions)
-        for name, alone, together in zip(*self.misfits.values(), strict=True):
-            # Among many measurements a few lie far out by chance.
-            limit = np.sqrt(_MISFIT**2 + 2 * np.log(max(1, len(self.misfits["names"]) / 10)))
-            if alone > limit:
-                found.append(f"no allowed EoS fits {name}: the closest misses it by {alone:.1f}σ")
-            elif together > limit:
-                found.append(f"{name} disagrees with the other observations, by {together:.1f}σ")
-        return found
+        """The observations that the model cannot fit, and the walls that shape the result."""
+        return [*misfit_warnings(self.misfits, self.checks), *self.cautions]
 
     def resolved_settings(self) -> Record:
         run = {"seed": self.seed, "data_digest": self.data_digest}

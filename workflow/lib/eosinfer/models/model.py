@@ -148,6 +148,15 @@ class Model:
         """ln of the prior density in the parameters, up to a constant, before the common cuts."""
         return np.zeros(len(parameters))
 
+    def walls(self, points: Floats, parameters: Floats) -> dict[str, Floats]:
+        """Each draw's distance from each wall of the prior, under words that say how to move it."""
+        found, columns = {}, self.by_name(parameters)
+        for name, ends in getattr(self, "bounds", {}).items():
+            advice = "try another model" if self.name in MODELS else "widen the model's `bounds`"
+            for end in ends if name in columns else ():
+                found[f"the bound {name} = {end:g}; {advice}"] = abs(columns[name][:, 0] - end)
+        return found
+
     def bare_crusts(self, size: int, resolution: float, room: int = 60) -> Rows:
         """`size` copies of the crust, with room for a core of `room` rows at resolution 1."""
         room = math.ceil(room * resolution) + len(self.knots)

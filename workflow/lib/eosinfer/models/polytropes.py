@@ -49,6 +49,18 @@ class Polytropes(Model):
             result -= (curvature**2).sum(1) / (2 * prior.regularizer**2)
         return result
 
+    def walls(self, points: Floats, parameters: Floats) -> dict[str, Floats]:
+        found: dict[str, Floats] = {}
+        for name, shares in zip(self.parameter_names[: len(self.knots)], points.T, strict=False):
+            advice = "try more segments, or the model sound-speed"
+            if not (found or self.settings.free_saturation_pressure):
+                advice = "set model.free_saturation_pressure, which lets matter stiffen sooner"
+            found[f"the causal limit on {name}; {advice}"] = 1 - shares
+            found[f"a sound speed of 0 up to {name}; try other densities, or another model"] = (
+                shares
+            )
+        return found
+
     def greatest_last_pressure(self, parameters: Floats) -> Floats:
         """The causal limit on the last pressure, given the others (the line in Figure 4)."""
         soft = np.maximum.accumulate(np.column_stack([parameters[:, :-1], parameters[:, -2]]), 1)

@@ -54,6 +54,12 @@ class Spectral(Model):
         allowed &= ((parameters >= self._box[0]) & (parameters <= self._box[1])).all(1)
         return np.where(allowed, 0.0, -np.inf)
 
+    def walls(self, points: Floats, parameters: Floats) -> dict[str, Floats]:
+        return super().walls(points, parameters) | {
+            f"the least Γ, {LEAST_GAMMA}; try another model": points.min(axis=1),
+            f"the greatest Γ, {GREATEST_GAMMA}; try another model": 1 - points.max(axis=1),
+        }
+
     def rows(self, parameters: Floats, resolution: float = 1.0) -> Rows:
         rows = self.bare_crusts(len(parameters), resolution, room=100)
         limit = self.settings.max_central_density

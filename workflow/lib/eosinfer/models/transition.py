@@ -36,6 +36,17 @@ class Transition(Polytropes):
         parameters = np.hstack([pressures, low + widths * points[:, -3:]])
         return parameters, log_jacobian + np.log(widths).sum()
 
+    def walls(self, points: Floats, parameters: Floats) -> dict[str, Floats]:
+        """The least jump is no wall: it is matter without a transition."""
+        onset, jump, speed = points[:, -3:].T
+        return super().walls(points, parameters) | {
+            "the lowest onset_density; give the model a lower first density": onset,
+            "the highest onset_density; give the model a higher last density": 1 - onset,
+            f"the greatest energy_jump, {GREATEST_JUMP}; write a model of your own": 1 - jump,
+            "the least core_cs2, 1/3; try the model sound-speed": speed,
+            "the causal limit on core_cs2; try another model": 1 - speed,
+        }
+
     def log_prior(self, parameters: Floats, prior: PriorSettings) -> Floats:
         return self._log_shape(np.log(parameters[:, :-3]), prior)
 

@@ -57,6 +57,9 @@ class GaussianPressures(PressureBand):
         chi_squared = np.square(offsets / (self.highs - self.lows)).sum(axis=1, keepdims=True)
         return np.where(np.isnan(chi_squared), -np.inf, -chi_squared / 2)
 
+    def discrepancies(self, stars: Candidates) -> tuple[Floats, float]:
+        return -2 * self.log_likelihood(stars), len(self.densities)
+
     def log_peaks(self) -> Floats:
         return -np.log(math.sqrt(math.pi / 2) * (self.highs - self.lows)).sum(keepdims=True)
 

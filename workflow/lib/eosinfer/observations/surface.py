@@ -99,6 +99,12 @@ class Surface(Measurement):
         _along_curves(along, grid, stars.weighting, stars.profile, points, result)
         return result[:, None]
 
+    def discrepancies(self, stars: Candidates) -> tuple[Floats, float]:
+        """By the probability outside the best contour touched, so a low mode is no misfit."""
+        ordered = np.sort(self.values, axis=None)
+        best = np.exp(self.log_likelihood(stars))
+        return -2 * np.log(np.interp(best, ordered, np.cumsum(ordered) / ordered.sum())), 1.0
+
     def cautions(self, posterior: Candidates) -> list[str]:
         inner = np.zeros(self.values.shape)
         rim = max(2, self.values.shape[1] // 25)
