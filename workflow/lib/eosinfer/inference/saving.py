@@ -35,6 +35,7 @@ def fit_folder(path: Path, plots: Sequence[str], inputs: Iterable[Path] = ()) ->
     if not OutputFolder(path, "fit").written and (path / RESULT_FILE).is_file():
         with contextlib.suppress(InputError):
             FitResult.load(path)
-            for names in (TABLE_FILES, plots):
+            older = [name for name in plots if not name.startswith("population.")]
+            for names in (TABLE_FILES, older):
                 adopted += names if all((path / name).exists() for name in names) else ()
     return OutputFolder(path, "fit", inputs, adopted)

@@ -21,7 +21,7 @@ _QUANTITIES = {
     "sound_speed": "cs2",
     "tidal": "tidal_deformability",
 }
-_MOST_NAMED, _MOST_CORNER = 8, 9
+_MOST_NAMED, _MOST_CORNER, _MANY_MASSES = 8, 9, 30
 
 
 def interval(bands: Record, quantity: str, share: float) -> tuple[Floats, Floats, Floats]:
@@ -122,32 +122,62 @@ def draw_data(axes: Axes, sketches: list[Record], quantity: str) -> None:
             )
 
 
-@style.styled()
-def draw_fit(result: FitResult, kind: str, make: style.FigureMaker = Figure) -> Figure:
-    if kind not in FIT_PLOTS:
-        raise InputError(f"unknown plot {kind!r}; choose from {', '.join(FIT_PLOTS)}")
-    if kind == "corner":
-        names = [*result.parameter_names[: _MOST_CORNER - 2], "radius_1.4", "max_mass"]
-        figure = make(figsize=(style.PAGE, style.PAGE))
-        corner(figure, {name: result.samples[name] for name in names}, result.unit_of)
-        figure.text(0.95, 0.95, "Contours hold 68% and 95%", ha="right")
-        return figure
-    quantity, drawing = _QUANTITIES[kind], result.drawing
-    figure = make(figsize=(5.0, 3.2))
-    axes, posterior, best = figure.subplots(), drawing["posterior"], drawing["most_likely"]
-    draw_band(axes, posterior, quantity, 0.9, color="0.88", label="Posterior, 90%")
-    draw_band(axes, posterior, quantity, 0.68, color="0.72", label="Posterior, 68%")
-    draw_edges(
-        axes, drawing["prior"], quantity, "Prior, 90%", color="0.25", linestyle=":", linewidth=0.9
-    )
+def _draw_distribution(axes: Axes, bands: Record, prior: Record, quantity: str) -> None:
+    line = interval(bands, quantity, 0.0)[:2]
+    axes.plot(*(line[::-1] if quantity == "radius" else line), "k", lw=1.6, label="Median")
+    draw_band(axes, bands, quantity, 0.68, color="0.72", label="Posterior, 68%", zorder=0.6)
+    draw_band(axes, bands, quantity, 0.9, color="0.88", label="Posterior, 90%", zorder=0.5)
+    draw_edges(axes, prior, quantity, "Prior, 90%", color="0.25", linestyle=":", linewidth=0.9)
+
+
+def _draw_population(axes: Axes, population: Record) -> None:
+    _draw_distribution(axes, population["posterior"], population["prior"], "population")
+    masses, _, high = interval(population["posterior"], "population", 0.9)
+    heaviest, measured = masses[high > 0.002 * high.max()].max(), population["measured"]
+    if len(measured):
+        look: dict[str, Any] = {"histtype": "step", "color": style.BLUE, "label": "Measured masses"}
+        if len(measured) < _MANY_MASSES:
+            axes.plot(measured, 0 * measured, "|", c=style.BLUE, ms=14, label=look["label"])
+        else:
+            axes.hist(measured, "auto", density=True, **look)
+    axes.set(xlabel=style.MASS_LABEL, ylabel="Share of stars per M$_\\odot$")
+    axes.set(xlim=(masses[0], max([heaviest, *measured]) + 0.1), ylim=(0, None))
+
+
+def _draw_relation(axes: Axes, drawing: Record, quantity: str) -> None:
+    posterior, best = drawing["posterior"], drawing["most_likely"]
+    _draw_distribution(axes, posterior, drawing["prior"], quantity)
     line = (
         best["outline"][::-1]
         if quantity == "radius"
         else (interval(posterior, quantity, 0.9)[0], best[quantity])
     )
-    axes.plot(*line, **style.MOST_LIKELY)
+    axes.plot(*line, **style.MOST_LIKELY)[0].set_linewidth(0.7)
     draw_data(axes, drawing["data"], quantity)
     frame(axes, quantity, [posterior, drawing["prior"]], drawing["data"])
+
+
+def plots_of(result: FitResult) -> list[str]:
+    return [kind for kind in FIT_PLOTS if kind != "population" or kind in result.drawing]
+
+
+@style.styled()
+def draw_fit(result: FitResult, kind: str, make: style.FigureMaker = Figure) -> Figure:
+    if kind not in (kinds := plots_of(result)):
+        raise InputError(f"this fit has no plot {kind!r}; choose from {', '.join(kinds)}")
+    if kind == "corner":
+        own = [name for name in result.parameter_names if not name.startswith("population_")]
+        names = [*own[: _MOST_CORNER - 2], "radius_1.4", "max_mass"]
+        figure = make(figsize=(style.PAGE, style.PAGE))
+        corner(figure, {name: result.samples[name] for name in names}, result.unit_of)
+        figure.text(0.95, 0.95, "Contours hold 68% and 95%", ha="right")
+        return figure
+    figure, drawing = make(figsize=(5.0, 3.2)), result.drawing
+    axes = figure.subplots()
+    if kind == "population":
+        _draw_population(axes, drawing["population"])
+    else:
+        _draw_relation(axes, drawing, _QUANTITIES[kind])
     axes.set_title(style.literal(drawing["label"]))
     handles, labels = axes.get_legend_handles_labels()
     axes.legend(handles[:18], labels[:18], loc="upper left", bbox_to_anchor=(1, 1))
@@ -155,5 +185,5 @@ def draw_fit(result: FitResult, kind: str, make: style.FigureMaker = Figure) -> 
 
 
 def plot_files(result: FitResult) -> dict[str, bytes]:
-    drawn = (style.rendered(draw_fit(result, kind), kind) for kind in FIT_PLOTS)
+    drawn = (style.rendered(draw_fit(result, kind), kind) for kind in plots_of(result))
     return {name: content for files in drawn for name, content in files.items()}
