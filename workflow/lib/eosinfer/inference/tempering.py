@@ -13,7 +13,7 @@ from eosinfer.arrays import Floats
 from eosinfer.errors import InputError
 from eosinfer.inference.product import Product
 from eosinfer.inference.walking import Chains, Proposal, Target, Walkers, log_normal
-from eosinfer.observations.density import effective_count
+from eosinfer.observations.clusters import effective_count
 
 _CHAINS, _FIRST_POPULATION = 320, 750
 _MOST_DRAWS, _MOST_STAGES, _MOST_SWEEPS = 1_000_000, 300, 40

@@ -1,70 +1,119 @@
-"""Densities on regular grids, estimated from weighted samples."""
+"""The density of weighted samples: Gaussians, times a smooth correction (Hjort & Glad 1995).
 
-import math
+The Gaussians follow modes and thin ridges, which one bandwidth would blur. The correction is the
+smoothed ratio of the samples to them, and restores plateaus and edges. The likelihood of held-out
+samples chooses how many Gaussians there are, and how smooth the correction is.
+"""
+
 from dataclasses import dataclass
 
 import numpy as np
 
 from eosinfer.arrays import Floats
-from eosinfer.errors import InputError
+from eosinfer.compiled import inlined, kernel
+from eosinfer.gaussians import distances_from
+from eosinfer.observations.clusters import Cloud, Clusters, cluster
+from eosinfer.observations.gaussian_kernels import falling_exp
+
+_CELLS = {2: (1, 128, 128), 3: (40, 40, 40)}  # of the correction, over the last axes
+_WIDTHS = (1.0, 0.5, 0.25, 0.125)  # of its kernel, in a typical component's σ
+_DRAWS, _CHUNK = 200_000, 2048
+_DOUBT = 3.0  # samples; where a kernel holds fewer, the correction tends to 1
+
+
+@inlined
+def cell_of(position: float, cells: int) -> tuple[int, float]:
+    """The cell under a position in units of the spacing, and how far into it that lies."""
+    position = min(max(position, 0.0), cells - 1.0)
+    cell = max(min(int(position), cells - 2), 0)
+    return cell, position - cell
+
+
+@inlined
+def bilinear(values: Floats, x: float, y: float) -> float:
+    """Interpolate a grid, which keeps its outer values beyond it."""
+    (i, u), (j, v) = cell_of(x, values.shape[0]), cell_of(y, values.shape[1])
+    near = values[i, j] + v * (values[i, j + 1] - values[i, j])
+    return near + u * (values[i + 1, j] + v * (values[i + 1, j + 1] - values[i + 1, j]) - near)
+
+
+@kernel
+def _evaluate(
+    points: Floats,
+    clusters: tuple[Floats, Floats, Floats],
+    correction: tuple[Floats, Floats, Floats],
+    scratch: Floats,
+    result: Floats,
+) -> None:
+    (means, whiteners, heights), (ratios, origin, scale) = clusters, correction
+    part, squares = scratch[0], scratch[1]
+    result[:] = 0.0
+    for component in range(len(means)):
+        distances_from(points, means[component], whiteners[component], part, squares)
+        height = heights[component]
+        for i in range(len(result)):
+            result[i] += height * falling_exp(squares[i] / 2)
+    first, second, third = points[max(len(points) - 3, 0)], points[-2], points[-1]
+    for i in range(len(result)):
+        layer, share = cell_of((first[i] - origin[0]) * scale[0], len(ratios))
+        x, y = (second[i] - origin[1]) * scale[1], (third[i] - origin[2]) * scale[2]
+        ratio = bilinear(ratios[layer], x, y)
+        if share > 0:
+            ratio += share * (bilinear(ratios[layer + 1], x, y) - ratio)
+        result[i] *= ratio
 
 
 @dataclass(frozen=True)
-class Smoothed:
-    """`values[i, j, …]` is the density at origin + (i, j, …) · spacing."""
-
-    values: Floats
+class Density:
+    clusters: Clusters
+    ratios: Floats
+    """[i, j, k] is the correction at origin + (i, j, k)/scale of the last three axes."""
     origin: Floats
-    spacing: Floats
+    scale: Floats
+
+    def __call__(self, points: Floats) -> Floats:
+        """At points[dimensions, n]."""
+        result, own = np.empty(points.shape[1]), self.clusters
+        parts = (own.means, own.whiteners, own.heights), (self.ratios, self.origin, self.scale)
+        for start in range(0, len(result), _CHUNK):
+            some = np.ascontiguousarray(points[:, start : start + _CHUNK])
+            _evaluate(some, *parts, np.empty((2, some.shape[1])), result[start : start + _CHUNK])
+        return result
 
 
-def effective_count(weights: Floats) -> float:
-    return float(weights.sum() ** 2 / np.square(weights).sum())
-
-
-def _blur(values: Floats, widths: Floats) -> Floats:
-    """Convolve with a Gaussian of `widths` cells, as if nothing lay outside the grid."""
+def _blurred(counts: Floats, widths: Floats) -> Floats:
+    """How many lie within a Gaussian kernel of `widths` cells."""
     for axis, width in enumerate(widths):
-        cells = np.arange(values.shape[axis])
-        matrix = np.exp(-0.5 * np.square((cells[:, None] - cells) / width))
-        matrix[matrix < 1e-12] = 0.0
-        matrix /= matrix.sum(axis=1, keepdims=True)
-        values = np.moveaxis(np.tensordot(matrix, values, (1, axis)), 0, axis)
-    return values
+        cells = np.arange(counts.shape[axis])
+        matrix = np.exp(-0.5 * np.square((cells[:, None] - cells) / max(width, 0.5)).clip(0, 100))
+        counts = np.moveaxis(np.tensordot(matrix, counts, (1, axis)), 0, axis)
+    return counts
 
 
-def smooth(
-    points: Floats, weights: Floats, walls: list[tuple[float, float]], most_cells: int
-) -> Smoothed:
-    """A kernel estimate of the density of points[n, dimensions], which end at `walls`.
+def estimate(cloud: Cloud) -> Density:
+    clusters, size = cluster(cloud), cloud.points.shape[1]
+    axes, cells = np.arange(size - 3, size).clip(0), np.array(_CELLS[min(size, 3)])
+    draws = clusters.draw(_DRAWS, np.random.default_rng(0))
+    low, high = np.quantile(draws[::10, axes], [1e-4, 1 - 1e-4], axis=0)
+    scale = cells / (high - low)
 
-    Each width is a share of the conditional σ, so a thin tilted cloud stays thin. The estimate
-    is then multiplied by the smoothed ratio of the samples to it (Jones, Linton & Nielsen
-    1995), which takes out the widening that is left, and the dip at a wall.
-    """
-    dimensions = points.shape[1]
-    covariance = np.atleast_2d(np.cov(points.T, aweights=weights))
-    spread = np.sqrt(np.diag(covariance))
-    if not (spread.all() and np.linalg.det(covariance / np.outer(spread, spread)) > 1e-10):
-        raise InputError("the samples have no spread in some direction")
-    conditional = 1 / np.sqrt(np.diag(np.linalg.inv(covariance)))
-    widths = conditional * 0.9 * effective_count(weights) ** (-1 / (dimensions + 5))
-    mean, weighty = weights @ points, weights > 1e-6 * weights.max()
-    least, most = np.transpose([(x[weighty].min(), x[weighty].max()) for x in points.T])
-    low = np.maximum(least, mean - 10 * spread) - 4 * widths
-    high = np.minimum(most, mean + 10 * spread) + 4 * widths
-    low, high = np.maximum(low, np.array(walls)[:, 0]), np.minimum(high, np.array(walls)[:, 1])
-    cells = np.minimum(np.ceil(3 * (high - low) / widths), most_cells).astype(int)
-    spacing = (high - low) / cells
-    ranges = list(zip(low, high, strict=True))
-    counts = np.histogramdd(points, bins=cells, range=ranges, weights=weights)[0]
-    first = _blur(counts, widths / spacing)
-    values = first * _blur(counts / (first + 1e-300), widths / spacing)
-    # One sample's weight is spread as a Gaussian twice as wide, so that no tail is exactly 0.
-    axes = [low[k] + spacing[k] * (np.arange(cells[k]) + 0.5) - mean[k] for k in range(dimensions)]
-    grid, precision = np.ix_(*axes), np.linalg.inv(4 * covariance)
-    pairs = np.ndindex(dimensions, dimensions)
-    tail = np.exp(-0.5 * sum(precision[i, j] * grid[i] * grid[j] for i, j in pairs))
-    values = values / values.sum() + tail / (tail.sum() * effective_count(weights))
-    values = np.ascontiguousarray(values / (values.sum() * math.prod(spacing)))
-    return Smoothed(values, low + spacing / 2, spacing)
+    def histogram(points: Floats, weights: Floats | None = None) -> Floats:
+        places = ((points[:, axes] - low) * scale).clip(0, cells - 1).astype(int)
+        flat = np.ravel_multi_index(tuple(places.T), tuple(cells))
+        return np.bincount(flat, weights, cells.prod()).reshape(cells).astype(float)
+
+    expected = histogram(draws) / len(draws)
+    halves = [histogram(cloud.points, cloud.weights * (cloud.held_out == x)) for x in (False, True)]
+    spreads = np.sqrt(np.square(clusters.factors).sum(axis=2))[:, axes]
+    typical = np.exp((clusters.weights[:, None] * np.log(spreads)).sum(axis=0)) * scale
+
+    def correction(counts: Floats, width: float) -> Floats:
+        found, due = (_blurred(x, width * typical) for x in (counts, expected * counts.sum()))
+        ratios = (found + _DOUBT) / (due + _DOUBT)
+        return np.asarray(ratios / (ratios * expected).sum())
+
+    gains = {width: (halves[1] * np.log(correction(halves[0], width))).sum() for width in _WIDTHS}
+    best = max(gains, key=gains.__getitem__)
+    ratios = correction(halves[0] + halves[1], best) if gains[best] > 2 else np.ones((1, 2, 2))
+    ratios = np.ascontiguousarray(ratios)
+    return Density(clusters, ratios, low + 0.5 / scale, scale)

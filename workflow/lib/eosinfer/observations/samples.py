@@ -7,8 +7,8 @@ import numpy as np
 from eosinfer.arrays import Floats
 from eosinfer.errors import InputError
 from eosinfer.observations.checks import STAR_NAMES, STAR_UNITS, check_stars, order_by_size
+from eosinfer.observations.clusters import effective_count
 from eosinfer.observations.columns import Columns, Vocabulary
-from eosinfer.observations.density import effective_count
 from eosinfer.observations.entries import FileEntry, Sources, release_columns
 from eosinfer.observations.surface import Surface, surface_from_samples
 

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from eosinfer.arrays import Floats, Ints
-from eosinfer.compiled import inlined, kernel
+from eosinfer.compiled import kernel
 from eosinfer.observations.candidates import Candidates
-from eosinfer.observations.density import smooth
+from eosinfer.observations.clusters import Cloud
+from eosinfer.observations.density import bilinear, estimate
 from eosinfer.observations.likelihood import MASS_SHARES, Measurement
 from eosinfer.structure.pieces import RADIUS_KM
 from eosinfer.structure.quadrature import (
@@ -23,26 +24,8 @@ from eosinfer.structure.quadrature import (
     place_nodes,
 )
 
-_MOST_CELLS = 400
-
-
-@inlined
-def cell_of(position: float, cells: int) -> tuple[int, float]:
-    """The cell under a position in units of the spacing, and how far into it that lies."""
-    position = min(max(position, 0.0), cells - 1.0)
-    cell = min(int(position), cells - 2)
-    return cell, position - cell
-
-
-@inlined
-def bilinear(values: Floats, x: float, y: float) -> float:
-    """Interpolate a grid, which reaches half a cell beyond its outer points; 0 outside."""
-    rows, columns = values.shape
-    if not (-0.5 <= x <= rows - 0.5 and -0.5 <= y <= columns - 0.5):
-        return 0.0
-    (i, u), (j, v) = cell_of(x, rows), cell_of(y, columns)
-    near = values[i, j] + v * (values[i, j + 1] - values[i, j])
-    return near + u * (values[i + 1, j] + v * (values[i + 1, j + 1] - values[i + 1, j]) - near)
+_MOST_CELLS, _MOST_SKETCHED = 1200, 160  # along an axis
+_REACH, _CELLS_PER_SIGMA = 6.5, 5.0  # for each component of samples
 
 
 @kernel
@@ -62,9 +45,9 @@ def _along_curves(
         for index in range(place_nodes(own, bounds, RADIUS_KM, weighting, eos, points)):
             mass = points[MASS, index]
             radius = points[VALUE, index] - shear * mass
-            value = bilinear(
-                values, (mass - first_mass) * per_mass, (radius - first_radius) * per_radius
-            )
+            x, y = (mass - first_mass) * per_mass, (radius - first_radius) * per_radius
+            # The grid reaches half a cell beyond its outer points.
+            value = bilinear(values, x, y) if -0.5 <= y <= values.shape[1] - 0.5 else 0.0
             total = max(total, value) if profile else total + value * points[WEIGHT, index]
         result[eos] = math.log(total) if total > 0 else -math.inf
 
@@ -135,13 +118,28 @@ class Surface(Measurement):
             indexing="ij",
         )
         grids = {"masses": masses, "radii": radii + self.shear * masses, "density": self.values}
-        small = {key: grid.astype(np.float32) for key, grid in grids.items()}
+        rows, columns = 1 + np.array(self.values.shape) // (_MOST_SKETCHED + 1)
+        small = {key: grid[::rows, ::columns].astype(np.float32) for key, grid in grids.items()}
         return [{"shape": "contours", "name": self.names[0], "levels": levels, **small}]
 
 
 def surface_from_samples(name: str, masses: Floats, radii: Floats, weights: Floats) -> Surface:
-    covariance = np.cov(masses, radii, aweights=weights)
-    shear = float(covariance[0, 1] / max(covariance[0, 0], 1e-300))
-    points = np.column_stack([masses, radii - shear * masses])
-    grid = smooth(points, weights / weights.sum(), [(-np.inf, np.inf)] * 2, _MOST_CELLS)
-    return Surface((name,), grid.values / grid.values.max(), grid.origin, grid.spacing, shear)
+    cloud = Cloud.of([masses, radii], weights)
+    covariance = np.cov(cloud.points.T, aweights=cloud.weights)
+    tilt = float(covariance[0, 1] / max(covariance[0, 0], 1e-300))
+    density = estimate(replace(cloud, points=cloud.points - cloud.points[:, :1] * [0, tilt]))
+    # The grid lies along the components, which need not lie along the line between them.
+    clusters, shares = density.clusters, density.clusters.weights
+    precisions = np.einsum("kij,kil->kjl", clusters.whiteners, clusters.whiteners)
+    shear = -float(shares @ precisions[:, 0, 1] / (shares @ precisions[:, 1, 1]))
+    forward = np.array([[1, 0], [-shear, 1]])
+    means, spreads = clusters.means @ forward.T, np.linalg.norm(forward @ clusters.factors, axis=2)
+    low, high = (means - _REACH * spreads).min(axis=0), (means + _REACH * spreads).max(axis=0)
+    low[0] = max(low[0], 0.0)
+    finest = 1 / np.linalg.norm(clusters.whiteners @ np.linalg.inv(forward), axis=1)
+    finest = (finest / np.minimum(1, 10 * shares[:, None]) ** 0.5).min(axis=0)
+    cells = np.minimum((high - low) / finest * _CELLS_PER_SIGMA + 1.5, _MOST_CELLS).astype(int)
+    grid = np.array(np.meshgrid(*map(np.linspace, low, high, cells), indexing="ij"))
+    grid[1] += shear * grid[0]
+    values = density(grid.reshape(2, -1)).reshape(cells)
+    return Surface((name,), values / values.max(), low, (high - low) / (cells - 1), tilt + shear)
