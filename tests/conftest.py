@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import matplotlib
@@ -5,6 +6,8 @@ import pytest
 from hypothesis import settings
 
 matplotlib.use("agg")
+# Hundreds of processes are started, and each would compile the library anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 
