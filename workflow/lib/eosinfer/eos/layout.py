@@ -39,8 +39,7 @@ ALIASES = {
 }
 _OF_STARS = {"mass": r"m(ass|g|grav)?(m?sun|m?sol)?", "radius": r"r(adius)?(km)?"}
 _BASES = {"log10": 10.0, "ln": np.e}
-_FORMS = {"log10": ["log10({})"], "log": ["log10({})", "ln({})"], "lg": ["log10({})"]}
-_FORMS |= {"ln": ["ln({})"], "": ["{}"]}
+_LOGARITHMS = {"log10": ["log10"], "log": ["log10", "ln"], "lg": ["log10"], "ln": ["ln"], "": [""]}
 
 
 class Column(NamedTuple):
@@ -85,23 +84,31 @@ def _converted(values: Floats, quantity: str, unit: str) -> Floats | None:
     return None if factor is None else values * factor
 
 
+def _measures(unit: str, quantity: str) -> bool:
+    return _converted(np.ones(1), quantity, unit) is not None
+
+
+def _quantity(label: str, unit: str) -> str | None:
+    """A plain density is the baryons' if its unit counts them."""
+    name = quantity_named(label, ALIASES)
+    return N if name == "density" and unit and not _measures(unit, E) else name
+
+
 def _logarithm(label: str) -> str:
-    return next((each for each in _FORMS if bare(label).startswith(each)), "")
+    return next(each for each in _LOGARITHMS if bare(label).startswith(each))
 
 
 def _meanings(place: int, label: str, unit: str, values: Floats) -> Iterator[Column]:
     """What a column could be, given its label and the unit that the user or the label states."""
-    name = quantity_named(label, ALIASES)
-    forms = _FORMS[_logarithm(label) if name and not re.match(r"(log10|ln)\(", unit) else ""]
-    hidden = ["log10({})"] if not unit and np.nanmax(abs(values), initial=0) < 45 else []
-    if name == "density" and unit and _converted(np.ones(1), E, unit) is None:
-        name = N
+    name = _quantity(label, unit)
+    logs = _LOGARITHMS[_logarithm(label) if name and not re.match(r"(log10|ln)\(", unit) else ""]
+    hidden = ["log10"] if not unit and np.nanmax(abs(values), initial=0) < 45 else []
     for quantity in {"density": (E, N), None: (P, E, N)}.get(name, (str(name),)):
-        for form, each in itertools.product(forms + hidden, [unit] if unit else _UNITS[quantity]):
-            scaled = _converted(values, quantity, form.format(each))
+        for log, each in itertools.product(logs + hidden, [unit] if unit else _UNITS[quantity]):
+            scaled = _converted(values, quantity, full := f"{log}({each})" if log else each)
             if scaled is not None and np.isfinite(scaled).mean() > 0.7:
-                named = name == quantity and form in forms
-                yield Column(place, quantity, form.format(each), bool(unit), named, scaled)
+                named = name == quantity and log in logs
+                yield Column(place, quantity, full, bool(unit), named, scaled)
 
 
 def _readings(
@@ -134,11 +141,8 @@ def _readings(
         # Beside a specific internal energy u, with which ρ(1 + u) is ε, ρ is the rest mass.
         rest, pressure = reading.density.values, reading.pressure.values
         internal = any(obeys_first_law(rest, rest * (1 + u[some]), pressure) for u in columns)
-        return (
-            not reading.witness,
-            not _is_plain(reading),
-            (reading.density.quantity == E) == internal,
-        )
+        mistaken = (reading.density.quantity == E) == internal
+        return not reading.witness, not _is_plain(reading), mistaken
 
     return sorted(found, key=doubt)
 
@@ -159,14 +163,9 @@ def _with_evidence(
         return lawful
     # No third column checks the two. Then their names must be beyond doubt, and unless both
     # units are stated, there must be no other density that contradicts them.
-    densities = [
-        N
-        if quantity == "density" and unit and _converted(np.ones(1), E, unit) is None
-        else quantity
-        for label, unit in zip(labels, units, strict=True)
-        if (quantity := quantity_named(label, ALIASES)) not in (None, P)
-        and (not unit or any(_converted(np.ones(1), x, unit) is not None for x in (E, N)))
-    ]
+    names = map(_quantity, labels, units)
+    fitting = (not x or _measures(x, E) or _measures(x, N) for x in units)
+    densities = [name for name in itertools.compress(names, fitting) if name not in (None, P)]
     rho_is_energy = N in densities and E not in densities
     return [
         each
@@ -219,7 +218,7 @@ def _as_told(
     for label, unit in zip(labels, stated, strict=True):
         name = quantity_named(label, ALIASES) or ""
         kind = name if name in _UNITS else E
-        if unit and name and (name == P or units) and _converted(np.ones(1), kind, unit) is None:
+        if unit and name and (name == P or units) and not _measures(unit, kind):
             advice = f"set --units from {', '.join(_UNITS[kind])}"
             raise InputError(f"{table.source}: unknown unit {unit!r} for {name}; {advice}")
     return labels, stated
@@ -267,24 +266,19 @@ def read_pressure_and_energy(
     if table.most_rows > MAX_ROWS:
         raise too_long(table.source, MAX_ROWS)
     labels, stated = _as_told(table, names, units)
-    known = (bool(quantity_named(label, ALIASES)) for label in labels)
-    width = max([min(len(labels), _MOST_COLUMNS), *(n + 1 for n, each in enumerate(known) if each)])
-    labels, stated, columns = labels[:width], stated[:width], table.load(range(width))
+    known = [n for n, x in enumerate(labels) if n < _MOST_COLUMNS or quantity_named(x, ALIASES)]
+    labels = [labels[n] if n in known else "skip" for n in range(known[-1] + 1)]
+    stated, columns = stated[: len(labels)], table.load(range(len(labels)))
     if len(columns[0]) < 4:
         raise InputError(f"{table.source}: an EoS needs at least 4 rows")
-    labels[_MOST_COLUMNS:] = [
-        x if quantity_named(x, ALIASES) else "skip" for x in labels[_MOST_COLUMNS:]
-    ]
-    attempts = [(labels, stated)]
-    if names is None and units is None and (standard := _known_format(table, columns)):
-        attempts.insert(0, standard)
+    standard = _known_format(table, columns) if names is None and units is None else None
     accepted = _final_word(labels, stated, columns) if names else []
     with np.errstate(all="ignore"):
-        for attempt in attempts:
-            readings = _readings(*attempt, columns) if not accepted else []
+        for attempt in filter(None, [standard, (labels, stated)]):
+            readings = [] if accepted else _readings(*attempt, columns)
             accepted = accepted or _with_evidence(readings, *attempt)
         if not accepted or not all(map(accepted[0].agrees_with, accepted)):
-            blank = [""] * min(width, _MOST_COLUMNS)
+            blank = [""] * min(len(labels), _MOST_COLUMNS)
             unlabelled = _readings(blank, blank, columns[:_MOST_COLUMNS])
             lawful = [each for each in unlabelled if each.witness]
             raise _refusal(table, accepted or lawful or readings or unlabelled)

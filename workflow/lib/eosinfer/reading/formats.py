@@ -38,12 +38,8 @@ Choices = dict[str, Callable[[str], Table]]
 def _json_arrays(item: Any, path: str = "") -> Iterator[tuple[str, Any]]:
     if isinstance(item, list) and item and isinstance(item[0], dict) and "real" not in item[0]:
         item = {key: [row.get(key) for row in item] for key in {k: 0 for r in item for k in r}}
-    if (
-        isinstance(item, dict)
-        and item
-        and all(map(str.isdigit, item))
-        and not isinstance(item.get("0"), dict)
-    ):
+    numbered = isinstance(item, dict) and "".join(item).isdigit()
+    if numbered and not isinstance(item.get("0"), dict):
         item = list(item.values())  # a column, as pandas writes it
     if isinstance(item, dict) and "parameter_names" in item:  # PESummary
         item = dict(zip(item["parameter_names"], zip(*item["samples"], strict=True), strict=True))
@@ -188,11 +184,8 @@ def _choose(tables: Choices, dataset: str | None, source: str, aliases: Aliases)
             opened[name] = tables[name](f"{source}, {name}" if name else source)
         except InputError as error:  # such as a sheet of notes
             faults.append(error)
-    known = [
-        name
-        for name, table in opened.items()
-        if len({quantity_named(label, aliases) for label in table.labels} - {None}) > 1
-    ]
+    named = {k: {quantity_named(x, aliases) for x in each.labels} for k, each in opened.items()}
+    known = [name for name in opened if len(named[name] - {None}) > 1]
     if faults and not opened:
         raise faults[0]
     if len(names := known or list(opened) or names) > 1:

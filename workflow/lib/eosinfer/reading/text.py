@@ -28,6 +28,7 @@ _UNIT_OR_RULE = re.compile(
     r"^[\[(]|^[-–=:_ ]*$|^units?$|sun|sol|odot|[☉⊙%]|ev|\b[kcf]?m(\b|\d|[²³⁻])|^(pa|k?g|mpc)$", re.I
 )
 _LISTED_COLUMN = re.compile(r"(?i)\bcol(?:umn|\.)? ?(\d+) ?[:=] ?(.*)")
+_TEX = re.compile(r"\\mathrm|[${}]")
 _PROSE = {"and", "of", "the", "for", "from", "vs", "with"}
 
 Line = tuple[int, str]
@@ -143,10 +144,8 @@ class TextTable(Table):
             mark = _COMMENT.match(line)
             cells = _split(line[mark.end() if mark else 0 :], self._separator)
             cells = re.findall(r"[\[(].*?[\])]", line) if len(cells) < len(self.labels) else cells
-            units = all(
-                _UNIT_OR_RULE.search(re.sub(r"\\mathrm|[${}]", "", x))
-                for x in cells or _split(line, self._separator)
-            )
+            texts = (_TEX.sub("", x) for x in cells or _split(line, self._separator))
+            units = all(map(_UNIT_OR_RULE.search, texts))
             if place > header and units and len(cells) == len(self.labels):
                 self._other.discard(place)
                 for index, unit in enumerate(cell.strip("[]()-–=:_ ") for cell in cells):
