@@ -34,6 +34,7 @@ include: "workflow/rules/claims.smk"
 # Beyond it. Each has a target of its own name.
 include: "workflow/rules/sensitivity.smk"
 include: "workflow/rules/calibration.smk"
+include: "workflow/rules/robustness.smk"
 include: "workflow/rules/radius_bias.smk"
 include: "workflow/rules/forecast.smk"
 include: "workflow/rules/observed.smk"

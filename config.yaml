@@ -119,19 +119,43 @@ own_fit: {}
 # ---- snakemake calibration ----
 
 calibration:
-  injections: 1000
+  injections: 160
   stars: 15
-  mass_range: [1.2, 1.95]  # drawn flat, and assumed by the fit
+  # Masses come from the prior of the fitted population. For `profile` and the controls they are
+  # flat over this range, which the fit then assumes.
+  mass_range: [1.2, 1.95]
   mass_error: 0.1
   radius_error: 0.5
   likelihoods: [marginal, profile]
   controls: [understated-errors, dropped-jacobian]  # faults that the test must catch
   understatement: 0.2
-  # Injections for each other model; null removes one.
-  models: {sound-speed: 200, spectral: 1000, transition: 200}
+  control_injections: 480
+  # Injections for each other model: same, or a number; null removes one.
+  models: {sound-speed: same, spectral: same, transition: same}
   significance: 0.01  # over all quantities together
   # A rank takes 99 draws. A fit that runs out of steps is extended fivefold, and counted.
-  sampler: {walkers: 64, autocorrelation_times: 15, effective_samples: 900, max_steps: 1500}
+  sampler: {walkers: 64, autocorrelation_times: 15, effective_samples: 900, max_steps: 5000}
+
+# ---- snakemake robustness ----
+
+robustness:
+  # Those of the catalogue with Mmax ≥ 1.97. Each is fitted by own_fit and by paper_fit.
+  tables: [
+    ALF2, AP3, AP4, APR, APR4_EPP, BSK20, BSK21, ENG, H4, HQC18, MPA1, MS1, MS1B, MS1B_PP, MS1_PP,
+    QMC700, RS, SK255, SK272, SKA, SKB, SKI2, SKI3, SKI4, SKI5, SKI6, SKMP, SKOP, SLY, SLY2,
+    SLY230A, SLY4, SLY9, SQM3, WFF1, WFF2
+  ]
+  designs:  # null removes one
+    weak: {stars: 5, mass_range: [1.2, 1.8], mass_error: 0.1, radius_error: 1.0}
+    sharp: {stars: 15, mass_range: [1.2, 1.95], mass_error: 0.1, radius_error: 0.25}
+  realizations: 2  # with noise, beside one without
+  # EoS from the prior, with masses from each of these. The population is fitted, or taken as flat.
+  populations: [bimodal, flat, narrow, skewed]
+  stars: [15, 150]
+  mass_error: 0.1
+  radius_error: 0.5
+  injections: 40
+  sampler: {autocorrelation_times: 15, effective_samples: 900, max_steps: 5000}
 
 # ---- snakemake forecast ----
 

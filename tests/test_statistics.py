@@ -57,7 +57,9 @@ def test_the_rank_test_has_its_stated_size():
 @pytest.mark.slow
 @pytest.mark.parametrize(("case", "passes"), [("marginal", True), ("dropped-jacobian", False)])
 def test_a_short_calibration(case, passes):
-    study = read_config(yaml.safe_load((ROOT / "config.yaml").read_text()))
+    """With a flat population, which is three times as fast. The target has the fitted one."""
+    flat = {"own_fit": {"likelihood": {"population": "flat"}}}
+    study = read_config(yaml.safe_load((ROOT / "config.yaml").read_text()) | flat)
     data, fit, _ = study.calibration_cases()[case]
     series = Series(
         name=f"calibration/{case}", items=(), noise="injection", fit=fit, seeds=study.seeds

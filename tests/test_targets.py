@@ -10,7 +10,15 @@ import pytest
 from helpers import DATA, ROOT, cli
 
 pytestmark = pytest.mark.slow
-TARGETS = ("sensitivity", "calibration", "radius_bias", "forecast", "observed", "models")
+TARGETS = (
+    "sensitivity",
+    "calibration",
+    "robustness",
+    "radius_bias",
+    "forecast",
+    "observed",
+    "models",
+)
 
 
 @pytest.fixture(scope="module")

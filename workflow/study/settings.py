@@ -26,6 +26,7 @@ from study.mocks.designs import (
     Seeds,
     StarCount,
     StarSample,
+    TruePopulation,
     TwoPolytropes,
 )
 
@@ -83,9 +84,31 @@ class Calibration(StarSample):
     likelihoods: Annotated[tuple[LikelihoodKind, ...], Field(min_length=1)]
     controls: tuple[Literal["understated-errors", "dropped-jacobian"], ...]
     understatement: Annotated[float, Field(gt=0, lt=1)]
-    models: dict[ModelName, Realizations | None]
+    control_injections: Realizations
+    models: dict[ModelName, Realizations | Literal["same"] | None]
     significance: Annotated[float, Field(ge=0.001, le=0.2)]
     sampler: SamplerSettings
+
+
+class Robustness(Settings):
+    tables: Annotated[tuple[Name, ...], Field(min_length=1)]
+    designs: dict[Name, StarSample | None]
+    realizations: Realizations
+    populations: Annotated[tuple[TruePopulation, ...], Field(min_length=1)]
+    stars: Annotated[tuple[StarCount, ...], Field(min_length=1)]
+    mass_error: Positive
+    radius_error: Positive
+    injections: Realizations
+    sampler: Changes
+
+    def chosen_designs(self) -> list[str]:
+        return [name for name, design in self.designs.items() if design]
+
+    @model_validator(mode="after")
+    def _has_a_design(self) -> Self:
+        if not self.chosen_designs():
+            raise ValueError("designs: needs at least one")
+        return self
 
 
 class RadiusBias(Settings):
@@ -141,6 +164,7 @@ class StudySettings(Settings):
     realizations_factor: Annotated[int, Field(ge=1, le=1000)]
     own_fit: FitSettings
     calibration: Calibration
+    robustness: Robustness
     radius_bias: RadiusBias
     forecast: Forecast
     observed: dict[Name, DataSet | None]
@@ -208,28 +232,53 @@ class StudySettings(Settings):
     def calibration_cases(self) -> dict[str, tuple[InjectionData, FitSettings, int]]:
         """What is injected, how it is fitted, and how often."""
         own = self.calibration
-        shared = {"likelihood": {"mass_range": own.mass_range}, "sampler": own.sampler.plain()}
-        base = self.own_fit.changed(shared | {"evidence": False})
-        priors = (base.changed({"prior": {"shape": x}}) for x in ("uniform", "log-uniform"))
-        controls: dict[str, Any] = {
-            "understated-errors": (base, base, 1 - own.understatement),
+        base = self.own_fit.changed({"sampler": own.sampler.plain(), "evidence": False})
+        flat = base.changed({"likelihood": {"population": "flat", "mass_range": own.mass_range}})
+        fitted = base.likelihood.fits_population
+        base = (
+            base.changed({"likelihood": {"mass_range": base.likelihood.masses}}) if fitted else flat
+        )
+
+        def case(
+            generator: FitSettings, fit: FitSettings, count: int, share: float = 1.0
+        ) -> tuple[InjectionData, FitSettings, int]:
+            masses = "prior" if generator.likelihood.fits_population else "range"
+            values = {"generator": generator, "population": masses, "stated_error_share": share}
+            return InjectionData.parse(values | _part(own, StarSample)), fit, count
+
+        uniform, in_log = (
+            flat.changed({"prior": {"shape": x}}) for x in ("uniform", "log-uniform")
+        )
+        offered = {
+            "marginal": case(
+                base, base.changed({"likelihood": {"kind": "marginal"}}), own.injections
+            ),
+            "profile": case(
+                flat, flat.changed({"likelihood": {"kind": "profile"}}), own.injections
+            ),
+            "understated-errors": case(flat, flat, own.control_injections, 1 - own.understatement),
             # Sampling in ln P without the Jacobian turns the prior uniform in P into that in ln P.
-            "dropped-jacobian": (*priors, 1),
+            "dropped-jacobian": case(uniform, in_log, own.control_injections),
         }
-        cases: dict[str, Any] = {
-            x: (base, base.changed({"likelihood": {"kind": x}}), 1) for x in own.likelihoods
-        }
-        cases |= {name: controls[name] for name in own.controls}
-        models = {x: base.changed({"model": {"name": x}}) for x, n in own.models.items() if n}
-        cases |= {name: (fit, fit, 1) for name, fit in models.items()}
-        stars = _part(own, StarSample)
+        cases: dict[str, Any] = {name: offered[name] for name in (*own.likelihoods, *own.controls)}
+        for name, count in own.models.items():
+            if count:
+                fit = base.changed({"model": {"name": name}})
+                cases[name] = case(fit, fit, own.injections if count == "same" else count)
+        return cases
+
+    def robustness_methods(self) -> dict[str, FitSettings]:
+        changes = {"sampler": self.robustness.sampler, "evidence": False}
+        methods = {"default": self.own_fit, "paper": self.paper_fit}
+        return {name: fit.changed(changes, "config: robustness") for name, fit in methods.items()}
+
+    def population_cases(self) -> dict[str, InjectionData]:
+        own = self.robustness
+        shared = {"generator": self.own_fit, "mass_range": self.own_fit.likelihood.masses}
+        shared |= {"mass_error": own.mass_error, "radius_error": own.radius_error}
         return {
-            name: (
-                InjectionData(generator=generator, stated_error_share=share, **stars),
-                fit,
-                own.models.get(name) or own.injections,
-            )
-            for name, (generator, fit, share) in cases.items()
+            f"{name}_{count}": InjectionData.parse(shared | {"population": name, "stars": count})
+            for count, name in itertools.product(own.stars, own.populations)
         }
 
     @model_validator(mode="after")
@@ -264,6 +313,6 @@ def read_config(config: Mapping[str, Any]) -> StudySettings:
     for key, name in named_files(study.plain()):
         if not locate(name).exists():
             raise InputError(f"config: {key}: {name!r} is neither a file nor in the catalogue")
-    study.readings(), study.prior_rows(), study.data_sets()
+    study.readings(), study.prior_rows(), study.data_sets(), study.robustness_methods()
     study.with_polytropes("three", study.paper_fit)
     return study

@@ -1,6 +1,6 @@
 """How mock stars are made."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -12,6 +12,7 @@ RANKED_DRAWS = 99
 # Columns of a fit by their short names. P1 to P5 are at the paper's densities, whatever the model.
 RANKED = {f"P{n}": f"pressure_{density}" for n, density in enumerate(PAPER_DENSITIES, start=1)}
 RANKED |= {"radius_1.4": "radius_1.4", "max_mass": "max_mass"}
+TruePopulation = Literal["bimodal", "flat", "narrow", "skewed"]
 StarCount = Annotated[int, Field(ge=1, le=5000)]
 
 
@@ -57,6 +58,8 @@ class InjectionData(StarSample):
 
     generator: FitSettings
     stated_error_share: float = 1.0
+    population: TruePopulation | Literal["range", "prior"] = "range"
+    """Of the masses: one by name, flat over `mass_range`, or one from the fitted one's prior."""
 
 
 def line_item(radius: float | str, realization: object = "exact") -> str:

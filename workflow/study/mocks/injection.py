@@ -16,8 +16,10 @@ from eosinfer.observations.mock import mock_observations
 from eosinfer.settings.fit import FitSettings
 from eosinfer.storage import Record
 from eosinfer.structure.stars import solve
-from study.mocks.designs import RANKED, RANKED_DRAWS, InjectionData
-from study.mocks.series import Series, model_for, prior_for, record_of
+from study.mocks.designs import InjectionData
+from study.mocks.populations import true_masses
+from study.mocks.scoring import scored
+from study.mocks.series import Series, model_for, prior_for
 
 _MOST_EXTENSIONS, _POOL = 3, 10_000
 
@@ -28,7 +30,7 @@ def _truths(settings: FitSettings, data_seed: int) -> Floats:
     return prior_values(prior_for(settings), _POOL, random)
 
 
-def _fit_until_converged(series: Series, item: str, stars: Observations) -> tuple[FitResult, int]:
+def fit_until_converged(series: Series, item: str, stars: Observations) -> tuple[FitResult, int]:
     for extensions in range(_MOST_EXTENSIONS):
         try:
             return series.fit_item(item, stars, "samples"), extensions
@@ -42,22 +44,19 @@ def run_injection(series: Series, data: InjectionData, item: str) -> Record:
     random, model = series.data_random(item), model_for(data.generator.model)
     parameters = random.choice(_truths(data.generator, series.seeds.data), 1)
     (measured,) = mock_observations(
-        solve(model.eos(parameters)),
-        random.uniform(*data.mass_range, data.stars),
+        stars := solve(model.eos(parameters)),
+        true_masses(data, stars, random),
         mass_error=data.mass_error,
         radius_error=data.radius_error,
         seed=random,
     )
     assert isinstance(measured, GaussianStars)
     errors = data.stated_error_share * data.mass_error, data.stated_error_share * data.radius_error
-    stated = GaussianStars.create(measured.masses, measured.values, *errors)
-    result, extensions = _fit_until_converged(series, item, Observations([stated]))
-    truth, size = describe(prior_for(data.generator), parameters), len(result.parameters)
-    # Evenly through the chain, and so from different walkers or far apart in one.
-    picks = np.linspace(0, size - 1, RANKED_DRAWS).round().astype(int)
-    below = {name: result.samples[column] < truth[column][0] for name, column in RANKED.items()}
-    return record_of(result, []) | {
-        "ranks": {name: int(each[picks].sum()) for name, each in below.items()},
-        "shares_below": {name: float(each.mean()) for name, each in below.items()},
-        "extensions": extensions,
-    }
+    stated = Observations([GaussianStars.create(measured.masses, measured.values, *errors)])
+    assumed = series.fit.likelihood
+    if assumed.mass_range is None and measured.masses.max() > assumed.masses[1]:
+        # A few EoS of the prior hold stars that a fit takes for black holes unless it is told.
+        series = series.changed({"fit": {"likelihood": {"mass_range": [assumed.masses[0], 4.0]}}})
+    result, extensions = fit_until_converged(series, item, stated)
+    truth = {name: x[0] for name, x in describe(prior_for(data.generator), parameters).items()}
+    return scored(result, stated, truth) | {"extensions": extensions}

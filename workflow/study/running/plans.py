@@ -1,5 +1,6 @@
 """The fits and the settings that take more than a line of a rule."""
 
+import itertools
 import sys
 from pathlib import Path
 
@@ -54,6 +55,17 @@ def reading_fits(build: Build, reading: str) -> list[Path]:
         further = range(_FURTHER, _FURTHER + (factor - 1) * count)
         files += build.fits(f"{reading}/{name}", further, together=True)
     return files + sweep_fits(build, reading, "five") + sweep_fits(build, reading, "three")
+
+
+def robustness_fits(build: Build) -> list[Path]:
+    own, files = build.study.robustness, []
+    for method, design in itertools.product(("default", "paper"), own.chosen_designs()):
+        for table in own.tables:
+            series = f"robustness/tables/{method}/{design}/{table}"
+            files += build.fits(series, ["exact", *range(own.realizations)])
+    for case, assumed in itertools.product(build.study.population_cases(), ("fitted", "flat")):
+        files += build.fits(f"robustness/populations/{assumed}/{case}", own.injections)
+    return files
 
 
 def model_settings(build: Build, model: str) -> str:

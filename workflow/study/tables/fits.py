@@ -13,8 +13,8 @@ from eosinfer.storage import Record, Value, read_archive, write_json, write_summ
 from study.step import Step
 
 
-def _by_numbers(pair: tuple[str, Record]) -> list[float]:
-    return [float(number) for number in re.findall(r"[\d.]+", pair[0])]
+def _by_numbers(pair: tuple[str, Record]) -> tuple[list[float], str]:
+    return [float(number) for number in re.findall(r"[\d.]+", pair[0])], pair[0]
 
 
 def _worst(chains: list[Convergence]) -> Record:
