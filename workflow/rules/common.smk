@@ -43,7 +43,7 @@ RUN = '"$PYTHON" {input:q} --output {output:q} --settings {params:q} >{log:q} 2>
 # About twice what was measured (docs/cluster.md). The last wildcard of a fit is its batch.
 FIT_RESOURCES = {
     "mem_mb": lambda wildcards, attempt: 1000 * attempt,
-    "runtime": lambda wildcards, attempt: (5 + len(items_in(wildcards[-1])) // 4) * attempt,
+    "runtime": lambda wildcards, attempt: (5 + len(items_in(wildcards[-1])) // 2) * attempt,
 }
 
 # A reading of the paper is the paper's fit, changed in a way that the config lists.
