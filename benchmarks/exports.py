@@ -19,6 +19,7 @@ from eosinfer.eos.export import lal_table
 from eosinfer.inference.posterior import Posterior
 from eosinfer.inference.prior import prior_values
 from eosinfer.units import DYN_PER_CM2, PER_M2, SOLAR_MASS_KM
+from timing import PLAIN_PRIOR
 
 MASSES, DRAWS = (1.1, 1.4, 1.7), 30
 
@@ -75,7 +76,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for model in models:
             random = np.random.default_rng(0)
-            prior = Posterior(model, eosinfer.Observations([]), eosinfer.FitSettings())
+            prior = Posterior(model, eosinfer.Observations([]), PLAIN_PRIOR)
             draws = prior_values(prior, DRAWS, random)
             found = np.concatenate([misses(model.eos(x), Path(folder, "eos")) for x in draws])
             quantiles = np.quantile(abs(found), [0.5, 0.95, 1], axis=0).transpose(1, 2, 0)

@@ -20,6 +20,7 @@ from eosinfer.inference.posterior import Posterior
 from eosinfer.inference.prior import prior_values
 from eosinfer.storage import write_table
 from eosinfer.units import DYN_PER_CM2, SOLAR_MASS_KM
+from timing import PLAIN_PRIOR
 
 FOLDER = Path(__file__).parents[1] / "tests/data"
 MASS = 1.2  # every table reaches it
@@ -59,7 +60,7 @@ def main() -> None:
             rows.append(row)
     write_table(FOLDER / "lal_catalogue.csv", rows)
     model, random = eosinfer.Spectral(), np.random.default_rng(0)
-    prior = Posterior(model, eosinfer.Observations([]), eosinfer.FitSettings())
+    prior = Posterior(model, eosinfer.Observations([]), PLAIN_PRIOR)
     rows = []
     for gammas in prior_values(prior, 20, random).round(5):
         eos = lalsimulation.SimNeutronStarEOS4ParameterSpectralDecomposition(*gammas)

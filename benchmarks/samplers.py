@@ -15,6 +15,7 @@ from eosinfer.inference.evidence import log_integral
 from eosinfer.inference.posterior import Posterior
 from eosinfer.inference.sampler import sample
 from eosinfer.settings.fit import SAMPLERS, SamplerSettings
+from timing import PLAIN_PRIOR
 
 LIMIT, EFFECTIVE, RULED_OUT = 150, 2000, -1e30  # seconds; samples; ln L for those that want one
 
@@ -84,7 +85,8 @@ PEERS = {each.__name__: each for each in (nautilus, pocomc, dynesty, ultranest)}
 
 def attempt(name, case, observations):
     warnings.simplefilter("ignore")
-    posterior = Posterior(*cases(observations)[case], eosinfer.FitSettings())
+    settings = PLAIN_PRIOR.changed({"likelihood": {"kind": "marginal"}})
+    posterior = Posterior(*cases(observations)[case], settings)
     posterior.evaluate(np.random.default_rng(0).random((500, posterior.dimensions)))
     calls, start, evaluate = 0, time.perf_counter(), posterior.evaluate
 

@@ -13,6 +13,7 @@ import numpy as np
 import eosinfer
 from eosinfer.inference.posterior import Posterior
 from eosinfer.inference.prior import prior_values
+from eosinfer.settings.fit import preset_settings
 
 ROOT = Path(__file__).parents[1]
 # A child's peak memory starts from its parent's, so a small process stands between.
@@ -60,9 +61,13 @@ def lal_curve() -> float:
     return best_of(lambda: [star(p, eos, 1e-3) for p in pressures], 20)
 
 
+# The solver is timed and compared on the paper's prior in ln P.
+PLAIN_PRIOR = preset_settings("paper").changed({"prior": {"shape": "log-uniform"}})
+
+
 def prior_draws(model: eosinfer.Model, count: int) -> np.ndarray:
     random = np.random.default_rng(314)
-    prior = Posterior(model, eosinfer.Observations([]), eosinfer.FitSettings())
+    prior = Posterior(model, eosinfer.Observations([]), PLAIN_PRIOR)
     return prior_values(prior, count, random)
 
 
