@@ -29,6 +29,9 @@ NARROW = yaml.safe_load(
 )
 
 
+SHORT = {"autocorrelation_times": 10, "effective_samples": 600, "optimiser_starts": 2}
+
+
 def narrow(**changes):
     return merged(NARROW, changes)
 

@@ -1,6 +1,7 @@
 # The real workflow, small enough for a test.
 # emcee takes a second to import in each job, so only the variant `mine` uses it.
 paper_fit: {sampler: {name: mixture}}
+own_fit: {likelihood: {population: flat}}  # three times as fast; `robustness` fits one all the same
 curvature: {tables: [SLY, AP4, MPA1, H4]}
 mock: {realizations: 3}
 priors: {logarithmic: null}

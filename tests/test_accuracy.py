@@ -11,7 +11,7 @@ import slow_solver
 from eosinfer.structure import pieces as piece
 from eosinfer.structure.curves import solve_curves
 from eosinfer.structure.stars import Stars
-from helpers import DATA, prior_draws
+from helpers import DATA, prior_draws, wide_draws
 
 QUANTITIES = ("radius", "tidal_deformability", "moment_of_inertia")
 TOLERANCES = ({"abs": 0.005}, {"rel": 0.003}, {"rel": 0.001})
@@ -75,11 +75,14 @@ def test_prior_draws_against_the_adaptive_solver(name):
         assert stars.max_mass == pytest.approx(max(peaks), abs=0.001)
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", [*MODELS, "default"])
 def test_many_prior_draws_against_a_fine_resolution(name):
     """The adaptive solver checks the method; this checks that no corner of a prior escapes it."""
-    model, masses = MODELS[name][0], np.arange(0.5, 3.2, 0.03)
-    for parameters in np.split(prior_draws(model, 1000, seed=2), 10):
+    model = (
+        MODELS[name][0] if name in MODELS else eosinfer.Polytropes(free_saturation_pressure=True)
+    )
+    draw, masses = prior_draws if name in MODELS else wide_draws, np.arange(0.5, 3.2, 0.03)
+    for parameters in np.split(draw(model, 1000, seed=2), 10):
         coarse, fine = (
             solve_curves(model.rows(parameters, r), tides=True, resolution=r) for r in (1.0, 6.0)
         )

@@ -13,9 +13,7 @@ from eosinfer.inference.prior import prior_values
 from eosinfer.models.model import create_model
 from eosinfer.observations.merger import component_masses, merger_from_samples
 from eosinfer.observations.surface import surface_from_samples
-from helpers import NARROW, SLY_LIKE, narrow, posterior_of
-
-SHORT = {"autocorrelation_times": 10, "effective_samples": 600, "optimiser_starts": 2}
+from helpers import NARROW, SHORT, SLY_LIKE, narrow, posterior_of
 
 
 def star(mass, radius, mass_error=0.1, radius_error=0.5):

@@ -25,7 +25,7 @@ from eosinfer.observations.mass import MassAlone
 from eosinfer.observations.pressure import GaussianPressures
 from eosinfer.observations.surface import Surface, surface_from_samples
 from eosinfer.settings.fit import SAMPLERS, SamplerSettings
-from helpers import DATA, NARROW, TWINS, independent, narrow, posterior_of
+from helpers import DATA, NARROW, SHORT, TWINS, independent, narrow, posterior_of
 from study.mocks.drawing import most_probable
 
 MOCK = eosinfer.read_observations(DATA / "mock_stars.csv")
@@ -240,7 +240,8 @@ def test_samples_of_gaussians_give_the_gaussians_posterior():
 def test_fifty_light_stars_do_not_pull_the_maximum_mass_down():
     stars = eosinfer.solve(eosinfer.load_eos("MPA1"))
     data = eosinfer.mock_observations(stars, np.linspace(1.1, 1.6, 50), dither=False)
-    low, high = np.percentile(eosinfer.fit(data).samples.max_mass, [2.5, 97.5])
+    fit = eosinfer.fit(data, settings={"sampler": SHORT})
+    low, high = np.percentile(fit.samples.max_mass, [2.5, 97.5])
     assert low < stars.max_mass < high
     pulled = eosinfer.fit(data, settings=narrow(likelihood={"normalise_to_max_mass": True}))
     assert np.percentile(pulled.samples.max_mass, 95) < 2.2

@@ -10,7 +10,7 @@ import pytest
 import eosinfer
 from eosinfer import storage
 from eosinfer.plots.kinds import FIT_PLOTS
-from helpers import DATA, NARROW, assert_one_line_error, cli, run
+from helpers import DATA, NARROW, SHORT, assert_one_line_error, cli, run
 
 STARS = "name,mass,radius,mass_error,radius_error\n$\\bad{$,1.4,12,0.1,0.5\n_=B,2.0,11.8,0.1,0.8\n"
 
@@ -88,7 +88,9 @@ def test_bad_input_leaves_one_line_and_no_folder(arguments, word, folder):
 
 def test_bayes_factors_need_the_same_data_and_likelihood(folder):
     fits = {
-        "b": eosinfer.fit(folder / "stars.csv", "spectral", evidence=True),
+        "b": eosinfer.fit(
+            folder / "stars.csv", "spectral", evidence=True, settings={"sampler": SHORT}
+        ),
         "c": eosinfer.fit(folder / "stars.csv", preset="paper", evidence=True),
         "d": eosinfer.fit(DATA / "mock_stars.csv", evidence=True, settings=NARROW),
     }

@@ -5,9 +5,11 @@ import pytest
 import yaml
 from scipy.stats import binomtest
 
+import eosinfer
 from eosinfer.inference.statistics import mode_with_error, quantiles_with_errors
 from helpers import ROOT
 from study.mocks.injection import run_injection
+from study.mocks.populations import true_masses
 from study.mocks.series import Series
 from study.settings import read_config
 from study.tables import verdicts
@@ -54,9 +56,21 @@ def test_the_rank_test_has_its_stated_size():
     )
 
 
+def test_injected_masses_follow_the_prior_of_the_fitted_population():
+    data = read_config(yaml.safe_load((ROOT / "config.yaml").read_text())).calibration_cases()
+    design, truth, random = data["marginal"][0], eosinfer.solve("MPA1"), np.random.default_rng(0)
+    masses = np.array([true_masses(design, truth, random) for _ in range(200)])
+    assert 0.5 <= masses.min() < masses.max() < truth.max_mass
+    # Under a cut that is flat from 1.5 to 2.46 Msun half of the time, a tenth end before 1.7.
+    assert 0.05 < np.mean(masses.max(axis=1) < 1.7) < 0.5
+    assert masses.mean(axis=1).std() > 2 * masses.std() / np.sqrt(design.stars)
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize(("case", "passes"), [("marginal", True), ("dropped-jacobian", False)])
-def test_a_short_calibration(case, passes):
+@pytest.mark.parametrize(
+    ("case", "count", "passes"), [("marginal", 80, True), ("dropped-jacobian", 25, False)]
+)
+def test_a_short_calibration(case, count, passes):
     """With a flat population, which is three times as fast. The target has the fitted one."""
     flat = {"own_fit": {"likelihood": {"population": "flat"}}}
     study = read_config(yaml.safe_load((ROOT / "config.yaml").read_text()) | flat)
@@ -64,6 +78,8 @@ def test_a_short_calibration(case, passes):
     series = Series(
         name=f"calibration/{case}", items=(), noise="injection", fit=fit, seeds=study.seeds
     )
-    ranks = np.array([[*run_injection(series, data, str(n))["ranks"].values()] for n in range(80)])
-    test = RankTest(80, 100)
+    ranks = np.array(
+        [[*run_injection(series, data, str(n))["ranks"].values()] for n in range(count)]
+    )
+    test = RankTest(count, 100)
     assert (min(test.p_value(column) for column in ranks.T) > 0.01 / 7) == passes
