@@ -62,6 +62,10 @@ CLOUDS = {
         lambda random: random.uniform([1.2, 11], [1.6, 13], (COUNT, 2)).T,
         lambda m, r: (abs(m - 1.4) < 0.2) * (abs(r - 12) < 1) / 0.8,
     ),
+    "a stray": (
+        lambda random: np.c_[random.normal([1.4, 12], [0.1, 0.5], (999, 2)).T, [1.4, 100]],
+        modes((1, 1.4, 12, 0.1, 0.5))[1],
+    ),
     "rounded": (
         lambda random: random.normal([1.4, 12], [0.02, 0.3], (COUNT, 2)).round(2).T,
         modes((1, 1.4, 12, 0.02, 0.3))[1],
@@ -76,7 +80,8 @@ CLOUDS = {
 @pytest.mark.parametrize("name", CLOUDS)
 def test_a_stars_samples(name, stars):
     draw, density = CLOUDS[name]
-    part = surface_from_samples("s", *draw(np.random.default_rng(0)), np.ones(COUNT))
+    masses, radii = draw(np.random.default_rng(0))
+    part = surface_from_samples("s", masses, radii, np.ones(len(masses)))
     expected = np.exp(stars.log_integral(density, masses=(0.5, 2.1), steps=(0.01, 0.05)))
     assert_same_fit(part, stars, expected, stars.radius(1.4))
 
@@ -124,3 +129,27 @@ def test_a_merger_that_only_bounds_the_tides(stars):
     tidal = first * stars.tidal_deformability(pair[0]) + second * stars.tidal_deformability(pair[1])
     values = np.nan_to_num(law.pdf(tidal) * first * second) / (1200 * weights.mean())
     assert_same_fit(part, stars, values.mean(axis=1) / WIDTH**2, stars.radius(1.4))
+
+
+def heavy_merger(lambdas, random):
+    chirps, ratios = random.normal(1.44, 0.02, 4000), random.uniform(0.8, 1, 4000)
+    columns = dict(zip(("lambda_1", "lambda_2"), lambdas(ratios), strict=True))
+    file = {"chirp_mass": chirps, "mass_ratio": ratios} | columns
+    return eosinfer.read_observations([{"type": "merger", "file": file}]).parts[0]
+
+
+def test_a_merger_that_says_nothing_of_the_tides(stars):
+    """Small stars lie under all but a handful of these samples."""
+    random = np.random.default_rng(0)
+    part = heavy_merger(lambda _: random.uniform(0, 5000, (2, 4000)), random)
+    found = part.log_likelihood(stars)[:, 0] + part.log_peaks() + 2 * np.log(5000 * WIDTH)
+    assert np.percentile(found, [2, 50, 98]) == pytest.approx([0, 0, 0], abs=0.3)
+
+
+@pytest.mark.parametrize(
+    ("share", "words"), [(0, "lambda_1 is the same in every sample"), (1, "already assume")]
+)
+def test_tides_without_freedom_are_refused(share, words):
+    second = (random := np.random.default_rng(0)).gamma(3, 100, 4000)
+    with pytest.raises(eosinfer.InputError, match=words):
+        heavy_merger(lambda ratios: (share * second * ratios**6, second), random)

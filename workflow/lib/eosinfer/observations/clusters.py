@@ -13,6 +13,7 @@ from eosinfer.errors import InputError
 _MOST_SAMPLES, _TRIAL_SAMPLES = 60_000, 6000
 _BLOCKS = 200  # neighbours in a chain are alike, so they are held out together
 _COUNTS = (2, 3, 5, 8, 12, 18)
+_LEAST_DISTINCT, _STRAY = 25, 4.0  # the second in widths of the middle 80%; about 10σ
 _LEAST_HELD = 4  # effective samples of a component, per dimension
 
 
@@ -52,10 +53,17 @@ class Cloud:
             points[np.sort(firsts)],
             np.bincount(same, weights).astype(float)[np.argsort(firsts)],
         )
+        if (count := effective_count(weights)) < _LEAST_DISTINCT:
+            raise InputError(f"has fewer than {_LEAST_DISTINCT} effective samples that differ")
         random = np.random.default_rng(0)
         for column in points.T:
             gaps = np.diff(np.unique(column))
-            column += random.uniform(-0.5, 0.5, len(column)) * (gaps.min() if len(gaps) > 3 else 0)
+            column += random.uniform(-0.5, 0.5, len(column)) * (gaps.min() if len(gaps) else 0)
+        # A stray or two cannot have a component of their own, and would widen another.
+        low, middle, high = np.quantile(points, [0.1, 0.5, 0.9], axis=0)
+        strays = (abs(points - middle) > _STRAY * (high - low)).any(axis=1)
+        if weights[strays].sum() / weights.sum() * count < _LEAST_HELD * 2:
+            points, weights = points[~strays], weights[~strays]
         held_out = np.arange(len(points)) * min(_BLOCKS, len(points)) // len(points) % 2 == 1
         return cls(points, weights * (effective_count(weights) / weights.sum()), held_out)
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from eosinfer.arrays import Floats, Ints
 from eosinfer.compiled import inlined, kernel
+from eosinfer.errors import InputError
 from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.clusters import Cloud
 from eosinfer.observations.density import Density, estimate
@@ -23,7 +24,7 @@ from eosinfer.structure.quadrature import Weighting, weight_at
 
 _MOST_BRANCHES, _MOST_PAIRS = 4, 200_000  # the second are held at once
 _SLOPE = 6.0  # about −d ln Λ/d ln m
-_LEVEL_SHARES = np.array([0.002, 0.01, 0.05, 0.2, 0.5, 0.8, 0.97])
+_LEVEL_SHARES = np.array([0.002, 0.01, 0.05, 0.2, 0.5])
 _SCORES = np.linspace(-3.6, 3.6, 37)
 _LEAST_TIDES = 0.01
 # Fields of a node; and of a pair of stars on it, of which the first four are the density's axes.
@@ -119,8 +120,13 @@ class Merger(Measurement):
     density: Density
     """Without the chirp mass as an axis, if its spread cannot matter."""
     nodes: Floats
+    tail: tuple[float, float]
+    """The ∛Λ̃ under which the density goes on as a power, and that power."""
     levels: Floats
-    """Of the density in Λ₁ and Λ₂, under which lie _LEVEL_SHARES of the samples."""
+    """Of the density in Λ₁ and Λ₂, under which lie _LEVEL_SHARES of the samples.
+
+    The last stands for the peak, which may be a spike of samples that were clipped at 0.
+    """
     masses: Floats
     """[star, MASS_SHARES]"""
 
@@ -134,7 +140,9 @@ class Merger(Measurement):
             rest, found = (curves.pieces, curves.spans, start), np.empty((2, _MOST_BRANCHES))
             start, count = _place_pairs(rest, nodes, stars.weighting, found, pairs, owners)
             axes = pairs[_JACOBIAN - self.density.clusters.means.shape[1] : _JACOBIAN, :count]
-            values = self.density(axes) * pairs[_JACOBIAN, :count]
+            under = np.minimum(axes[-2] / self.tail[0], 1)
+            axes[-2] /= under
+            values = self.density(axes) * under ** self.tail[1] * pairs[_JACOBIAN, :count]
             if stars.profile:
                 np.maximum.at(totals, owners[:count], values)
             else:
@@ -152,8 +160,8 @@ class Merger(Measurement):
         from scipy.special import chdtri
 
         logs, levels = self.log_likelihood(stars), np.log(self.levels / self.levels[-1])
-        squares = chdtri(self.density.clusters.means.shape[1], np.append(_LEVEL_SHARES[:-1], 1))
-        return np.interp(logs, levels, squares) + 2 * np.maximum(levels[0] - logs, 0), 2.0
+        squares = chdtri(self.density.clusters.means.shape[1], _LEVEL_SHARES)
+        return np.interp(logs, levels, squares) + 2 * (logs.clip(levels[0], 0) - logs), 2.0
 
     def fingerprints(self) -> list[bytes]:
         return [b"Merger" + self.nodes.tobytes() + self.density.clusters.means.tobytes()]
@@ -189,6 +197,22 @@ def _nodes(density: Density, chirps: Floats, ratios: Floats) -> Floats:
     )
 
 
+def _low_tail(cloud: Cloud, sizes: Floats) -> tuple[float, float]:
+    """If the tides are only bounded, real EoS lie where there are hardly any samples.
+
+    A level density in Λ₁ and Λ₂ puts a share ∝ Λ̃² under Λ̃, which no Gaussian follows. So the power
+    is measured on the lowest samples (Hill 1975), and taken as that one if it may be.
+    """
+    count = min(np.clip(0.03 * cloud.weights.sum(), 60, 600), cloud.weights.sum() / 4)
+    (edge,) = cloud.quantiles(sizes, np.array([count / cloud.weights.sum()]))
+    depth = (cloud.weights * np.log(edge / sizes).clip(0)).sum() / count
+    power = 1 / (3 * depth + 1e-9)
+    if power > 4:  # a lower bound on the tides
+        return 1e-9, 0.0
+    doubt = 4 / math.sqrt(count)
+    return float(edge), float(3 * (power + np.clip(2 - power, -doubt, doubt)) - 1)
+
+
 def merger_from_samples(name: str, masses: Floats, lambdas: Floats, weights: Floats) -> Merger:
     """From masses[2, n] and lambdas[2, n], in either order of the two stars."""
     cloud = Cloud.of([*masses, *lambdas], weights)
@@ -208,9 +232,17 @@ def merger_from_samples(name: str, masses: Floats, lambdas: Floats, weights: Flo
         moved = _SLOPE / 3 * spread * (sharpness @ density.clusters.weights)
         density = density if moved < 0.2 else None
     density = density or estimate(replace(cloud, points=points))
+    shares, factors = density.clusters.weights, density.clusters.factors
+    if shares @ factors[:, -1, -1] < 0.02 * min(1, 10 * np.log(tides[0]).std()):
+        raise InputError(
+            "lambda_2 follows from lambda_1 and the masses, so these samples already assume "
+            "a relation between the two stars; use those with independent tides"
+        )
     values = density(points.T[-density.clusters.means.shape[1] :]) * jacobians
     least, most = cloud.quantiles(chirps, np.array([1e-4, 1 - 1e-4]))
     nodes = _nodes(density, np.array([least, chirp_mass, most]), knots)
     quantiles = np.array([cloud.quantiles(each, MASS_SHARES) for each in masses])
     levels = cloud.quantiles(values, _LEVEL_SHARES)
-    return Merger((name,), chirp_mass, density, nodes, levels, quantiles)
+    return Merger(
+        (name,), chirp_mass, density, nodes, _low_tail(cloud, tides[0]), levels, quantiles
+    )

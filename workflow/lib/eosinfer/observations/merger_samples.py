@@ -97,7 +97,7 @@ class MergerEntry(FileEntry):
         )
         if names[1] == "mass_ratio":
             table.require(second > 0, second, "mass_ratio {} is not positive")
-            if np.mean(second >= 1) > 0.99:
+            if np.mean(second >= 1) > 0.99 and second.max() > 1:
                 raise InputError(f"{table.source}: mass_ratio is over 1; it must be mass_2/mass_1")
             first, second = component_masses(first, second)
         elif 0.99 < second.max() <= 1:

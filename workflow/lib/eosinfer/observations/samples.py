@@ -26,6 +26,8 @@ TELLING_OF_WEIGHTS = (
 SAMPLES = Vocabulary(
     STAR_NAMES | WEIGHT_NAMES, rf"{TELLING_OF_WEIGHTS}|err|sigma|^(log|ln)prior$", STAR_UNITS
 )
+_IF_CONSTANT = dict.fromkeys(("mass", "radius"), "use `type: gaussian`, with a small error")
+_IF_CONSTANT |= dict.fromkeys(("lambda_1", "lambda_2"), "only two neutron stars can be fitted")
 
 
 def weighted(columns: Columns, quantities: Sequence[str]) -> tuple[list[Floats], Floats]:
@@ -48,6 +50,9 @@ def weighted(columns: Columns, quantities: Sequence[str]) -> tuple[list[Floats],
         raise InputError(
             f"{table.source}: has fewer than {LEAST_EFFECTIVE_SAMPLES} effective samples"
         )
+    for name, advice in _IF_CONSTANT.items():
+        if name in found and np.ptp(found[name]) == 0:
+            raise InputError(f"{table.source}: {name} is the same in every sample; {advice}")
     return [found[name] for name in quantities], weights / weights.sum()
 
 
