@@ -11,8 +11,10 @@ from eosinfer.inference.misfits import alarms
 from eosinfer.inference.posterior import Posterior
 from eosinfer.inference.prior import prior_values
 from eosinfer.models.model import create_model
+from eosinfer.observations.mass_range import cut_off
 from eosinfer.observations.merger import component_masses, merger_from_samples
 from eosinfer.observations.surface import surface_from_samples
+from eosinfer.settings.fit import LikelihoodSettings
 from helpers import NARROW, SHORT, SLY_LIKE, narrow, posterior_of
 
 
@@ -96,6 +98,8 @@ def test_a_mass_that_cannot_be_handled_is_refused():
         eosinfer.fit(merger(1.89, 0.4))
     with pytest.raises(eosinfer.InputError, match=r"star 1.*outside likelihood.mass_range"):
         eosinfer.fit([star(0.3, 13, 0.02)], settings={"likelihood": {"mass_range": [1, 2]}})
+    pulsar = eosinfer.read_observations([{"type": "mass", "mass": 2.35, "mass_error": 0.08}])
+    assert "mass_range" in cut_off(LikelihoodSettings(mass_range=(1, 2)), pulsar)[0]
     assert (
         posterior_of(eosinfer.Polytropes(), [merger(1.7, 0.4)]).settings.likelihood.masses[1] == 4
     )
@@ -119,6 +123,18 @@ def test_the_check_of_a_known_eos():
         posterior_of(model, [merger(1.2, 0.8, tides * 3)]), np.array([SLY_LIKE])
     )
     assert alarms(far)[0].all()
+
+
+def test_masses_and_theory_do_not_dilute_the_check():
+    stars = [star(1.3 + 0.1 * n, 11.7 + 0.6 * (-1) ** n, 0.05, 0.3) for n in range(5)]
+    bounds = [{"type": "mass", "mass": 1.2 + n / 50, "mass_error": 0.02} for n in range(30)]
+    alone, beside = (
+        predictive_checks(
+            posterior_of(eosinfer.Polytropes(), eosinfer.read_observations(x)), np.array([SLY_LIKE])
+        )
+        for x in (stars, [*stars, *bounds, {"type": "pqcd"}])
+    )
+    assert beside["together"][0] == alone["together"][0] < 0.005
 
 
 def test_two_stars_that_contradict_each_other():

@@ -37,7 +37,7 @@ def _discrepancies(part: Likelihood, stars: Candidates) -> Floats:
         return np.full((2, len(stars), len(part.names)), np.nan)
     with np.errstate(divide="ignore", invalid="ignore"):
         values, freedom = part.discrepancies(stars)
-    return np.array([values.clip(0, 1e9), np.full(values.shape, freedom)])
+    return np.array([values.clip(0, 1e9), np.broadcast_to(freedom, values.shape)])
 
 
 def predictive_checks(posterior: Posterior, values: Floats) -> Record:
@@ -47,13 +47,21 @@ def predictive_checks(posterior: Posterior, values: Floats) -> Record:
     """
     from scipy.special import chdtrc
 
-    sums, together = np.zeros((3, len(posterior.observations))), []
+    def chances(squares: Floats, freedom: Floats) -> Floats:
+        return np.array([squares, freedom, np.where(freedom == 0, 1, chdtrc(freedom, squares))])
+
+    observations, joint = posterior.observations, []
+    sums = np.zeros((3, len(observations)))
+    counted = [
+        x.role == "data" and isinstance(x, Measurement) for x in observations for _ in x.names
+    ]
     for stars in posterior.batches(values, _profile(posterior)):
-        parts = [_discrepancies(part, stars) for part in posterior.observations]
-        squares, freedom = terms = np.concatenate([np.empty((2, len(stars), 0)), *parts], axis=2)
-        sums += np.sum([squares, freedom, chdtrc(freedom, squares)], axis=1)
-        total, total_freedom = np.nansum(terms, axis=2)
-        together += list(np.where(total_freedom > 0, chdtrc(total_freedom, total), np.nan))
+        parts = [_discrepancies(part, stars) for part in observations]
+        terms = np.concatenate([np.empty((2, len(stars), 0)), *parts], axis=2)
+        sums += chances(*terms).sum(axis=1)
+        joint.append(chances(*terms[..., counted].sum(axis=2)))
+    squares, freedom, together = np.hstack(joint) * (1 if any(counted) else np.nan)
     means = dict(zip(("chi_squared", "freedom", "probability"), sums / len(values), strict=True))
-    error = float(np.std(together) / np.sqrt(len(values) / 2))
-    return means | {"together": [float(np.mean(together)), error]}
+    error = float(together.std() / np.sqrt(len(values) / 2))
+    totals = [float(squares.mean()), float(freedom.mean())]
+    return means | {"together": [float(together.mean()), error], "totals": totals}

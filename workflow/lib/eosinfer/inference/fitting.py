@@ -20,6 +20,7 @@ from eosinfer.inference.prior import sample_prior, some_points
 from eosinfer.inference.result import FitResult
 from eosinfer.inference.sampler import Draws, Progress, sample
 from eosinfer.inference.walls import pressed_walls
+from eosinfer.observations.mass_range import cut_off
 from eosinfer.storage import Record
 from eosinfer.structure.curves import BATCH_SIZE
 
@@ -58,6 +59,7 @@ def _with_context(
     some = random.permutation(values)[:_MISFIT_DRAWS]
     stars = posterior.candidates(some[:BATCH_SIZE])
     cautions = [caution for part in posterior.observations for caution in part.cautions(stars)]
+    cautions += cut_off(posterior.settings.likelihood, posterior.observations)
     best = model.eos([result.starts[name][0] for name in model.parameter_names])
     drawing: Record = {
         "posterior": regions.bands(model, space.of_model(values)),

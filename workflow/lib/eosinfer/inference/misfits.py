@@ -16,8 +16,8 @@ def alarms(checks: Record) -> tuple[Mask, bool]:
     A posterior bends toward few data, so that their probability is seldom low. The limit allows
     for that, and leaves about 1% of false alarms for any number of them.
     """
-    chances, freedom = checks["probability"], np.nansum(checks["freedom"])
-    together = checks["together"][0] < _FALSE_ALARMS + 0.1 / max(freedom, 1)
+    chances, freedom = checks["probability"], checks["totals"][1]
+    together = len(chances) > 1 and checks["together"][0] < _FALSE_ALARMS + 0.1 / max(freedom, 1)
     return chances < _FALSE_ALARMS / max(len(chances), 1), bool(together)
 
 
@@ -41,7 +41,7 @@ def misfit_warnings(misfits: Record, checks: Record) -> list[str]:
     if singles > _MOST_NAMED:
         found[_MOST_NAMED:] = [f"{singles - _MOST_NAMED} more do not fit; see fit.check()"]
     if all_bad and singles != 1:
-        total, freedom = (np.nansum(checks[key]) for key in ("chi_squared", "freedom"))
+        total, freedom = checks["totals"]
         found.append(
             f"the observations together do not fit: χ² = {total:.0f} for {freedom:.0f} degrees of "
             f"freedom, with a predictive probability of {checks['together'][0]:.1g}. "

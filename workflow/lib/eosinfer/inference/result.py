@@ -59,7 +59,10 @@ class FitResult:
     heights: Any = None
     """What the optimiser reached from each start. In format 1 that was the log posterior."""
     checks: Record = field(default_factory=dict)
-    """Posterior-predictive: `chi_squared`, `freedom` and `probability` by name, and `together`."""
+    """Posterior-predictive: `chi_squared`, `freedom` and `probability` by name.
+
+    For all data `together` is the probability with its error, and `totals` the other two.
+    """
 
     @property
     def observation_names(self) -> list[str]:

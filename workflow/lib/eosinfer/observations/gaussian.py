@@ -122,6 +122,9 @@ class GaussianStars(Measurement):
         points = gaussian_points(self.masses, *self.mass_errors.T).T
         return list(zip(self.names, points, strict=True))
 
+    def discrepancies(self, stars: Candidates) -> tuple[Floats, float]:
+        return -2 * self.log_likelihood(stars), 1.0
+
     def log_peaks(self) -> Floats:
         tilts = np.log1p(-(self.correlations**2)) / 2
         return np.asarray(-(math.log(2 * math.pi) + self._log_areas + tilts))

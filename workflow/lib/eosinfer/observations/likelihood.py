@@ -115,12 +115,13 @@ class Measurement(Likelihood):
     names: tuple[str, ...]
     role: str = field(default="data", kw_only=True)
 
-    def discrepancies(self, stars: Candidates) -> tuple[Floats, float]:
+    def discrepancies(self, stars: Candidates) -> tuple[Floats, Floats | float]:
         """χ² [EoS, name] at the closest point of each curve, and its degrees of freedom.
 
-        `stars` are set to the profile.
+        `stars` are set to the profile. A mere bound has a degree of freedom only where it bites.
         """
-        return -2 * self.log_likelihood(stars), 1.0
+        squares = -2 * self.log_likelihood(stars)
+        return squares, np.where(squares > 0, 1.0, 0.0)
 
     def fingerprints(self) -> list[bytes]:
         """Equal for equal data, whatever it is called."""

@@ -1,5 +1,6 @@
 """The masses that a fit allows, so that no observation is moved or cut off in silence."""
 
+from eosinfer.arrays import Floats
 from eosinfer.errors import InputError
 from eosinfer.observations.collection import Observations
 from eosinfer.settings.fit import LikelihoodSettings
@@ -8,12 +9,32 @@ _WIDEST = (0.1, 4.0)  # Msun
 _FAR = 4.0  # distances from the median to the 10% point; about 5σ
 
 
+def _beyond(points: Floats, ends: tuple[float, float], distances: float) -> bool:
+    """Whether a median lies outside by so many times its distance from the 10% or 90% point."""
+    under, median, over = points
+    return bool(
+        median + distances * (under - median) > ends[1]
+        or median + distances * (over - median) < ends[0]
+    )
+
+
+def cut_off(settings: LikelihoodSettings, observations: Observations) -> list[str]:
+    """Warnings of masses that a stated range all but excludes."""
+    return [
+        f"{name} lies outside likelihood.mass_range, which moves it; widen that, or leave it unset"
+        for part in observations
+        for name, points in part.mass_points()
+        if _beyond(points, settings.masses, _FAR / 2)
+    ]
+
+
 def with_mass_range(settings: LikelihoodSettings, observations: Observations) -> LikelihoodSettings:
     """A stated range must hold the data. The usual one grows if a tenth of a mass lies outside."""
     low, high = ends = settings.masses
     stated, free = settings.mass_range is not None, settings.kind == "profile"
     for part in observations:
-        for name, (under, median, over) in part.mass_points():
+        for name, points in part.mass_points():
+            under, median, over = points
             if not stated and median > ends[1]:
                 raise InputError(
                     f"no allowed EoS fits {name}: its mass of {median:.3g} Msun is over "
@@ -23,10 +44,7 @@ def with_mass_range(settings: LikelihoodSettings, observations: Observations) ->
             if free or not stated:
                 low = min(low, _WIDEST[0]) if under < ends[0] else low
                 high = max(high, _WIDEST[1]) if over > ends[1] else high
-            elif (
-                max(median + _FAR * (under - median) - high, low - median - _FAR * (over - median))
-                > 0
-            ):
+            elif _beyond(points, ends, _FAR):
                 raise InputError(
                     f"{name}: its mass of {median:.3g} Msun lies outside likelihood.mass_range, "
                     f"{low:g} to {high:g}; widen that, or leave it unset"
