@@ -7,6 +7,7 @@ import sys
 import pandas as pd
 import pytest
 
+import eosinfer
 from helpers import ROOT, copy_of_project, run, snakemake
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
@@ -65,6 +66,15 @@ def test_the_readme_has_the_committed_verdicts():
 def test_the_committed_calibration_says_what_the_docs_do():
     verdicts = pd.read_csv(ROOT / "results/calibration/tests.csv", index_col="case").verdict
     assert set(verdicts.index[verdicts == "fails"]) == {"understated-errors", "dropped-jacobian"}
+
+
+def test_the_committed_robustness_says_what_the_docs_do():
+    table = pd.read_csv(ROOT / "results/robustness/tables.csv").query("method == 'default'")
+    heavy = {name for name in eosinfer.catalogue_names() if eosinfer.solve(name).max_mass >= 1.97}
+    weak, sharp = (table[table.design == name] for name in ("weak", "sharp"))
+    assert set(weak.table) == set(sharp.table) == heavy
+    assert weak.bias.abs().max() < 0.2
+    assert sharp.bias_in_sigma.abs().max() < 1
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,8 @@ def _coverage(axes: Axes, rows: pd.DataFrame, labels: pd.Series) -> None:
     for method, own in rows.groupby("method", sort=False):
         label, colour, mark = _LOOKS[str(method)]
         at = labels[own.index].map(places)
-        axes.plot(at, own.coverage_90, mark, c=colour, ms=4, label=label)
+        hollow = {"mfc": "none", "ms": 7} if mark == "s" else {"ms": 4}  # shows a dot within it
+        axes.plot(at, own.coverage_90, mark, c=colour, label=label)[0].set(**hollow)
     reach = 2 * np.sqrt(0.09 / rows.fits.min())
     axes.axhspan(0.9 - reach, min(1, 0.9 + reach), color="0.9", linewidth=0)
     axes.axhline(0.9, color="0.5", linestyle=":", linewidth=0.8)
