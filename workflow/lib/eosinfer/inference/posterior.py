@@ -131,7 +131,7 @@ class Posterior:
         rows = self.model.rows(self.space.of_model(values), resolution_for(lightest_mass(settings)))
         rows.counts[~(rows.at_density(self._floors[:, 0]) >= self._floors[:, 1]).all(axis=1)] = 0
         named = self.space.by_name(values)
-        return Candidates(rows, settings, named, self.population, tides)
+        return Candidates(rows, settings, named, self.population, tides, derive=self.space.derived)
 
     def batches(
         self, values: Floats, settings: LikelihoodSettings | None = None, tides: bool = False

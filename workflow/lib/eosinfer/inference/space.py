@@ -1,6 +1,6 @@
 """One space for the parameters of the model, the population and the likelihoods."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 
 import numpy as np
 
@@ -32,6 +32,8 @@ class Space:
             )
         if len(self.names) > MAX_PARAMETERS:
             raise InputError(f"more parameters than the limit of {MAX_PARAMETERS}")
+        with np.errstate(all="ignore"):  # so that a fault in it shows before the sampling
+            self.derived(self.by_name(self.from_unit(np.full((2, len(self.names)), 0.5))[0]))
 
     def of_model(self, values: Floats) -> Floats:
         return np.ascontiguousarray(values[:, : self._split])
@@ -63,9 +65,12 @@ class Space:
         return self._one_each("log_prior", own, len(values)) + self._log_others(values, but)
 
     def by_name(self, values: Floats) -> dict[str, Floats]:
-        """With the model's derived quantities."""
-        derived = self.model.derived(self.of_model(values))
+        return dict(zip(self.names, values.T, strict=True))
+
+    def derived(self, named: Mapping[str, Floats]) -> dict[str, Floats]:
+        """The model's own quantities."""
+        values = np.column_stack([named[name] for name in self.model.parameter_names])
+        derived = self.model.derived(values)
         for name in derived.keys() & {*self.names, *_RESULTS}:
             raise InputError(f"{self.model.name}: the derived quantity {name} needs another name")
-        own = {name: self._one_each(name, each, len(values)) for name, each in derived.items()}
-        return dict(zip(self.names, values.T, strict=True)) | own
+        return {name: self._one_each(name, each, len(values)) for name, each in derived.items()}

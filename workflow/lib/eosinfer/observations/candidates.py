@@ -15,6 +15,8 @@ from eosinfer.structure.batch import StarBatch
 from eosinfer.structure.curves import LIGHTEST_MASS
 from eosinfer.structure.quadrature import Weighting
 
+Named = Mapping[str, Floats]
+
 
 def lightest_mass(settings: LikelihoodSettings) -> float:
     return min(settings.masses[0], LIGHTEST_MASS)
@@ -25,24 +27,39 @@ class Candidates(StarBatch):
         self,
         rows: Rows,
         settings: LikelihoodSettings,
-        parameters: Mapping[str, Floats] | None = None,
+        parameters: Named | None = None,
         population: Population | None = None,
         tides: bool = False,
         lightest: float = LIGHTEST_MASS,
+        derive: Callable[[Named], Named] = lambda parameters: {},
     ) -> None:
         super().__init__(rows, min(lightest, lightest_mass(settings)), tides)
         self.settings, self.profile = settings, settings.kind == "profile"
         self._parameters, self.population = parameters or {}, population or Population()
+        self._derive = derive
+
+    def _copies(self, named: Named) -> dict[str, Floats]:
+        return {name: self.each(values.copy()) for name, values in named.items()}
+
+    @property
+    def sampled(self) -> dict[str, Floats]:
+        """The parameters alone. Derived quantities can cost as much as the stars."""
+        return self._copies(self._parameters)
+
+    @functools.cached_property
+    def _derived(self) -> Named:
+        return self._derive(self._parameters)
 
     @property
     def parameters(self) -> dict[str, Floats]:
         """All parameters and the model's derived quantities, each with a value for each EoS."""
-        return {name: self.each(values.copy()) for name, values in self._parameters.items()}
+        return self.sampled | self._copies(self._derived)
 
     def take(self, chosen: Ints) -> Self:
         part = super().take(chosen)
         part._parameters = {name: values[chosen] for name, values in self._parameters.items()}
-        vars(part).pop("weighting", None)
+        for cached in ("weighting", "_derived"):
+            vars(part).pop(cached, None)
         return part
 
     @functools.cached_property

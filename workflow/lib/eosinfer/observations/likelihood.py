@@ -75,7 +75,7 @@ class Likelihood:
 
     def log_likelihood(self, stars: Candidates) -> Floats:
         """ln L less `log_peaks`, for [EoS, name]. It includes p(M) for each mass that is free."""
-        name, known = self.names[0], stars.parameters if self.parameters else {}
+        name, known = self.names[0], stars.sampled
         values = call(name, self.function, stars, **{key: known[key] for key in self.parameters})
         shape = len(stars), len(self.names)
         if values.shape != shape and not (shape[1] == 1 and values.shape == shape[:1]):

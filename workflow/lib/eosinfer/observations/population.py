@@ -64,7 +64,7 @@ class Population:
 
     def _values(self, masses: Floats, stars: "Candidates") -> Floats:
         assert self.density is not None
-        known = stars.parameters
+        known = stars.sampled
         own = {name: known[name][:, None] for name in self.parameters}
         values = call("the population", self.density, masses, stars, **own)
         if values.shape not in ((len(stars), len(masses)), masses.shape) or not (values >= 0).all():

@@ -63,7 +63,7 @@ class TwoPeaks(Population):
         super().__init__(_two_peaks, _MASSES | {"population_share_2": (0, 1)})
 
     def heaviest(self, stars: "Candidates") -> Floats:
-        return np.asarray(np.minimum(stars.curves().max_mass, stars.parameters["population_cut"]))
+        return np.asarray(np.minimum(stars.curves().max_mass, stars.sampled["population_cut"]))
 
     def log_prior(self, stars: "Candidates") -> Floats:
         """Gives the cuts on either side of Mmax half of the probability."""
