@@ -31,5 +31,5 @@ def two_polytropes(model: Model, gammas: tuple[float, float], break_density: flo
     limit = model.settings.max_central_density
     append_polytropes(rows.values, rows.counts, densities, start * growth[None], _RESOLUTION)
     extend_last_polytrope(rows.values, rows.counts, limit, True, _RESOLUTION)
-    append_sound_speeds(rows.values, rows.counts, np.array([limit]), np.ones((1, 2)), _RESOLUTION)
+    append_sound_speeds(rows.values, rows.counts, np.array([[limit]]), np.ones((1, 2)), _RESOLUTION)
     return as_table("two polytropes", rows)

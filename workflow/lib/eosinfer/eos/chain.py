@@ -51,6 +51,21 @@ def append_segment(
     return count + steps
 
 
+@helper
+def append_point(rows: Floats, count: int, density: float, pressure: float, energy: float) -> int:
+    """The new count, or 0. Without an ε, the first law gives it."""
+    if math.isnan(energy):
+        return append_segment(rows, count, density, pressure, 0.0)
+    enthalpy, last_pressure, last_energy, _ = read_row(rows, count - 1)
+    if not (last_energy <= energy < math.inf and last_pressure <= pressure < math.inf):
+        return 0
+    # dh = dP/(ε + P), with ε + P a power of P.
+    heat, span = last_energy + last_pressure, math.log(pressure / last_pressure)
+    enthalpy += last_pressure / heat * span * exprel(span - math.log((energy + pressure) / heat))
+    write_row(rows, count, enthalpy, pressure, energy, density)
+    return count + 1
+
+
 @kernel
 def append_polytropes(
     values: Floats, counts: Ints, densities: Floats, pressures: Floats, resolution: float

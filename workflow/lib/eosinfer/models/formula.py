@@ -12,9 +12,9 @@ import numpy as np
 
 from eosinfer.arrays import Floats, Ints, Mask
 from eosinfer.compiled import helper, kernel
-from eosinfer.eos.chain import append_segment, exprel
+from eosinfer.eos.chain import append_point
 from eosinfer.eos.crust import Crust
-from eosinfer.eos.rows import DENSITY, ENERGY, PRESSURE, Rows, read_row, write_row
+from eosinfer.eos.rows import DENSITY, ENERGY, PRESSURE, Rows, write_row
 from eosinfer.units import SATURATION_ENERGY_DENSITY
 
 Formula = Callable[[Floats, Floats], Floats]
@@ -109,21 +109,6 @@ def formula_rows(
 
 
 @helper
-def _append_point(rows: Floats, count: int, density: float, pressure: float, energy: float) -> int:
-    """The new count, or 0. Without an ε, the first law gives it."""
-    if math.isnan(energy):
-        return append_segment(rows, count, density, pressure, 0.0)
-    enthalpy, last_pressure, last_energy, _ = read_row(rows, count - 1)
-    if not (last_energy <= energy < math.inf and last_pressure <= pressure < math.inf):
-        return 0
-    # dh = dP/(ε + P), with ε + P a power of P.
-    heat, span = last_energy + last_pressure, math.log(pressure / last_pressure)
-    enthalpy += last_pressure / heat * span * exprel(span - math.log((energy + pressure) / heat))
-    write_row(rows, count, enthalpy, pressure, energy, density)
-    return count + 1
-
-
-@helper
 def _at_no_pressure(pressures: Floats, values: Floats) -> float:
     """By a parabola through the first three points."""
     slope = (values[1] - values[0]) / (pressures[1] - pressures[0])
@@ -150,7 +135,7 @@ def _write_surface(
     for share in _SURFACE_SHARES[1:]:
         between = density + share * (densities[0] - density)
         own = energy + share * (energies[0] - energy)
-        count = count and _append_point(rows, count, between, share * pressures[0], own)
+        count = count and append_point(rows, count, between, share * pressures[0], own)
     return count
 
 
@@ -171,7 +156,7 @@ def _end_at_light_speed(rows: Floats, row: int, by_first_law: bool) -> int:
     density = low[DENSITY] * (high[DENSITY] / low[DENSITY]) ** share
     pressure = low[PRESSURE] * (high[PRESSURE] / low[PRESSURE]) ** share
     energy = math.nan if by_first_law else low[ENERGY] * (high[ENERGY] / low[ENERGY]) ** share
-    return _append_point(rows, count, density, pressure, energy)
+    return append_point(rows, count, density, pressure, energy)
 
 
 @kernel
@@ -191,7 +176,7 @@ def _append_points(
         for point in range(start, len(densities) if count else 0):
             if point < start + 12 and count == first and energies[point] <= rows[count - 1, ENERGY]:
                 continue  # its baryons are a little lighter than the crust's
-            added = _append_point(rows, count, densities[point], pressures[point], energies[point])
+            added = append_point(rows, count, densities[point], pressures[point], energies[point])
             if added == 0:
                 break
             if count > first and _speed(rows, count) > _LIGHT:

@@ -28,7 +28,7 @@ class SoundSpeed(Model):
         rows = self.bare_crusts(len(parameters), resolution, room=50 + 8 * len(self.knots))
         first = np.full(len(parameters), self._first_speed)
         speeds = np.column_stack([first, parameters, parameters[:, -1]])
-        densities = np.append(self.knots, self.settings.max_central_density)
+        densities = np.append(self.knots, self.settings.max_central_density)[None]
         append_sound_speeds(rows.values, rows.counts, densities, speeds, resolution)
         return rows
 
@@ -70,12 +70,16 @@ def _append_segment(
 def append_sound_speeds(
     values: Floats, counts: Ints, densities: Floats, speeds: Floats, resolution: float
 ) -> None:
-    """Continue each EoS from c_s² = speeds[i, 0], through speeds[i, k + 1] at densities[k]."""
+    """Continue each EoS from c_s² = speeds[i, 0], through speeds[i, k + 1] at densities[i, k].
+
+    One row of densities serves them all.
+    """
     for eos in range(len(counts)):
-        for knot in range(len(densities)):
+        knots = densities[min(eos, len(densities) - 1)]
+        for knot in range(len(knots)):
             count = counts[eos]
-            if count > 0 and densities[knot] > values[eos, count - 1, DENSITY]:
+            if count > 0 and knots[knot] > values[eos, count - 1, DENSITY]:
                 start, end = speeds[eos, knot], speeds[eos, knot + 1]
                 counts[eos] = _append_segment(
-                    values[eos], count, densities[knot], start, end, resolution
+                    values[eos], count, knots[knot], start, end, resolution
                 )

@@ -71,7 +71,7 @@ class Transition(Polytropes):
         growth = 1 + jump * last[:, ENERGY] / (last[:, ENERGY] + last[:, PRESSURE] + 1e-300)
         densities, pressures = last[:, [DENSITY]] * growth[:, None], last[:, [PRESSURE]].copy()
         append_polytropes(rows.values, rows.counts, densities.copy(), pressures, resolution)
-        limit = np.array([self.settings.max_central_density])
+        limit = np.array([[self.settings.max_central_density]])
         speeds = np.column_stack([core_speed, core_speed])
         append_sound_speeds(rows.values, rows.counts, limit, speeds, resolution)
         return rows
