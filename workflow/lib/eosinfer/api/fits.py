@@ -240,10 +240,10 @@ def fit(
             raise InputError(f"settings: model.{clash[0]} differs from the model that was passed")
     else:
         model = create_model(resolved.model)
-    if model.name not in MODELS:  # its author has chosen its prior
-        own_shape = {"shape": "log-uniform"} if resolved.prior.shape == "flat-radius" else {}
-        floors: dict[str, Any] = {} if model.crust else {"pressure_floors": []}  # of nucleons
-        resolved = resolved.changed({"prior": own_shape | floors | changes.get("prior", {})})
+    own_prior: dict[str, Any] = {} if model.crust else {"pressure_floors": []}  # of nucleons
+    if model.name not in MODELS and resolved.prior.shape == "flat-radius":
+        own_prior["shape"] = "log-uniform"  # its author has chosen its prior
+    resolved = resolved.changed({"prior": own_prior | changes.get("prior", {})})
     result = run_fit(Posterior(model, observations, resolved, population), seed, progress=progress)
     return Fit(
         result, [*observations.files, Path(model.settings.crust or "").expanduser().absolute()]

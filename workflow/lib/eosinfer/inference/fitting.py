@@ -40,7 +40,7 @@ def _surveyed(posterior: Posterior, values: Floats) -> tuple[Columns, Record]:
     observations, columns, parts = posterior.observations, [], []
     terms, peaks = np.empty((len(values), len(observations)), np.float32), observations.log_peaks()
     for index, stars in enumerate(posterior.batches(values, tides=True)):
-        columns.append(columns_of(stars))
+        columns.append(columns_of(posterior.model, stars))
         parts.append(Matter.of(stars.rows))
         terms[index * BATCH_SIZE :][:BATCH_SIZE] = observations.log_likelihoods(stars) + peaks
     return joined(columns), {"matter": Matter.joined(parts).record(), "log_likelihoods": terms}

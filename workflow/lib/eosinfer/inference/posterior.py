@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from eosinfer.arrays import Floats, Ints
+from eosinfer.eos.rows import DENSITY, Rows
 from eosinfer.errors import InputError
 from eosinfer.inference.radius_prior import RadiusWeight, flat_radius_weight
 from eosinfer.inference.space import Space
@@ -68,12 +69,14 @@ class Posterior:
     ) -> None:
         if population and settings.likelihood.kind == "profile":
             raise InputError("a population needs the marginal likelihood, not the profile")
+        radii = settings.prior.flat_radius_range or model.radius_range
+        settings = settings.changed({"prior": {"flat_radius_range": radii}})
         self.model, self._stated, self._own_population = model, settings, population
-        self._floors = np.array([*settings.prior.pressure_floors, (0.999 * model.causal_up_to, 0)])
+        self._floors = np.reshape(settings.prior.pressure_floors, (-1, 2))
         self._radius_weight: RadiusWeight | None = None
         self._take(observations)
         if settings.prior.shape == "flat-radius":
-            self._radius_weight = _flat_radius(model, settings)
+            self._radius_weight = _flat_radius(model, settings, radii)
 
     def _take(self, observations: Observations) -> None:
         likelihood = with_mass_range(self._stated.likelihood, observations)
@@ -129,7 +132,9 @@ class Posterior:
         """An EoS under a pressure floor, or that ends too soon, gets no rows and no stars."""
         settings = settings or self.settings.likelihood
         rows = self.model.rows(self.space.of_model(values), resolution_for(lightest_mass(settings)))
-        rows.counts[~(rows.at_density(self._floors[:, 0]) >= self._floors[:, 1]).all(axis=1)] = 0
+        allowed = rows.last()[:, DENSITY] >= 0.999 * self.model.causal_up_to
+        allowed &= (rows.at_density(self._floors[:, 0]) >= self._floors[:, 1]).all(axis=1)
+        rows.counts[~allowed] = 0
         named = self.space.by_name(values)
         return Candidates(rows, settings, named, self.population, tides, derive=self.space.derived)
 
@@ -213,8 +218,8 @@ class Posterior:
                 f"{model.causal_up_to:g} ρ_sat; if it need not, give it `densities` that end sooner"
             )
         cuts = f"pressure_floors {list(prior.pressure_floors)}, min_max_mass {prior.min_max_mass}"
-        if prior.shape == "flat-radius":
-            cuts += f", flat_radius_range {list(prior.flat_radius_range)}"
+        if prior.flat_radii:
+            cuts += f", flat_radius_range {list(prior.flat_radii)}"
         return f"the prior allows almost no EoS; check its {cuts}"
 
     def _log_prior_of(self, stars: Candidates) -> Floats:
@@ -224,7 +229,7 @@ class Posterior:
         return total + self._radius_weight(stars.radius(CANONICAL_MASS))
 
 
-def _flat_radius(model: Model, settings: FitSettings) -> RadiusWeight:
+def _flat_radius(model: Model, settings: FitSettings, radii: tuple[float, float]) -> RadiusWeight:
     plain = FitSettings(prior=settings.prior.changed({"shape": "log-uniform"}))
     base = Posterior(model, Observations([]), plain)
 
@@ -242,6 +247,5 @@ def _flat_radius(model: Model, settings: FitSettings) -> RadiusWeight:
     ratios = base.log_ratio(scores)
     key = settings.prior, ratios.tobytes(), radii_at(scores).tobytes()
     if key not in _RADIUS_WEIGHTS or not np.isfinite(ratios).any():
-        found = flat_radius_weight(prior_with, radii_at, settings.prior.flat_radius_range)
-        _RADIUS_WEIGHTS[key] = found
+        _RADIUS_WEIGHTS[key] = flat_radius_weight(prior_with, radii_at, radii)
     return _RADIUS_WEIGHTS[key]

@@ -15,8 +15,9 @@ from eosinfer.units import CANONICAL_MASS, PAPER_DENSITIES, PRESSURE_COLUMNS
 Columns = dict[str, Floats]
 
 
-def columns_of(stars: Candidates) -> Columns:
-    found = stars.parameters | stars.population.derived(stars) | {"max_mass": stars.max_mass}
+def columns_of(model: Model, stars: Candidates) -> Columns:
+    found = stars.parameters | dict(model.derived_from_stars(stars, stars.parameters))
+    found |= stars.population.derived(stars) | {"max_mass": stars.max_mass}
     for name in ("radius", "tidal_deformability"):
         found[f"{name}_{CANONICAL_MASS}"] = getattr(stars, name)(CANONICAL_MASS)
     return found | dict(zip(PRESSURE_COLUMNS, stars.pressure(PAPER_DENSITIES).T, strict=True))
@@ -28,7 +29,7 @@ def joined(parts: Iterable[Columns]) -> Columns:
 
 
 def describe(posterior: Posterior, values: Floats) -> Columns:
-    return joined(map(columns_of, posterior.batches(values, tides=True)))
+    return joined(columns_of(posterior.model, x) for x in posterior.batches(values, tides=True))
 
 
 def radii_at(model: Model, parameters: Floats, masses: ArrayLike) -> Floats:

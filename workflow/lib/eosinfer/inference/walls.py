@@ -35,7 +35,7 @@ def _distances(posterior: Posterior, points: Floats) -> list[dict[str, Floats]]:
     for (density, least), pressure in zip(prior.pressure_floors, pressures, strict=True):
         wall = f"P({density:g} ρ_sat) ≥ {least:g} MeV/fm³; lower it in prior.pressure_floors"
         found[wall] = pressure - least
-    for end in prior.flat_radius_range if prior.shape == "flat-radius" else ():
+    for end in prior.flat_radii:
         found[f"R(1.4) = {end:g} km; widen prior.flat_radius_range"] = abs(radius - end)
     ours = posterior.population.parameters if isinstance(posterior.population, TwoPeaks) else ()
     for name, own in space.priors.items():

@@ -6,4 +6,6 @@ MODELS = {
     "sound-speed": "eosinfer.models.sound_speed:SoundSpeed",
     "spectral": "eosinfer.models.spectral:Spectral",
     "transition": "eosinfer.models.transition:Transition",
+    "gaussian-process": "eosinfer.models.gaussian_process:GaussianProcess",
+    "quark-star": "eosinfer.models.quark_star:QuarkStar",
 }

@@ -6,6 +6,7 @@ import pkgutil
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -19,7 +20,8 @@ from eosinfer.eos.table import Eos
 from eosinfer.errors import InputError
 from eosinfer.models import MODELS
 from eosinfer.models.formula import formula_rows
-from eosinfer.settings.fit import ModelSettings, PriorSettings, log_even_densities
+from eosinfer.settings.fit import OF_SOME_MODELS, ModelSettings, PriorSettings, log_even_densities
+from eosinfer.structure.batch import StarBatch
 from eosinfer.structure.predictions import predict_table
 from eosinfer.units import PAPER_DENSITIES
 
@@ -43,6 +45,16 @@ class Model:
     """A table's name or path, or None for a bare surface. On an instance, that table."""
     default_densities: ClassVar[tuple[float, ...]] = PAPER_DENSITIES
     causalities: ClassVar[tuple[str, ...]] = ("local",)
+    options: ClassVar[tuple[str, ...]] = ()
+    """Which of the settings that only some models have it takes."""
+    radius_range: ClassVar[tuple[float, float]] = (10.0, 16.0)
+    """km, over which its prior is made flat in R(1.4)."""
+    fixed: Mapping[str, float] = MappingProxyType({})
+    """Parameters that are not fitted. A batch may give them, after the others."""
+    crust_fineness: ClassVar[float] = 1.0
+    """Over 1 if its lightest stars can be very large, since their tides feel the crust most."""
+    own_energies: ClassVar[bool] = False
+    """Whether its rows have an ε that does not follow from the crust's by the first law."""
 
     def __init_subclass__(cls) -> None:
         if "name" not in vars(cls) and cls.name in MODELS:  # it is no longer that model
@@ -78,9 +90,13 @@ class Model:
         def owner(name: str) -> type:
             return next((each for each in type(self).__mro__ if name in vars(each)), object)
 
+        for key in OF_SOME_MODELS:
+            if getattr(self.settings, key) is not None and key not in self.options:
+                raise InputError(f"model: {self.name} has no setting {key}")
         if owner("rows") is Model:
             return
-        if self.settings.crust is None and owner("rows").__module__.startswith("eosinfer."):
+        built_in = owner("rows").__module__.startswith("eosinfer.")
+        if self.settings.crust is None and built_in and owner("crust") is not owner("rows"):
             raise InputError(f"model: {self.name} needs a crust")
         for name in ("pressure", "energy_density"):
             if not issubclass(owner("rows"), owner(name)):
@@ -103,6 +119,10 @@ class Model:
     def causal_up_to(self) -> float:
         """The density that an allowed EoS must reach; the last of `densities`, as in the paper."""
         return float(self.knots[-1])
+
+    @property
+    def is_self_bound(self) -> bool:
+        return self.crust is None
 
     def knot_names(self, prefix: str) -> tuple[str, ...]:
         """A name for each knot: P1, P2, …, after P_sat if that is free."""
@@ -130,9 +150,17 @@ class Model:
         """Quantities [n] of its own, which likelihoods can use and which a fit reports."""
         return {}
 
+    def derived_from_stars(
+        self, stars: StarBatch, named: Mapping[str, Floats]
+    ) -> Mapping[str, Floats]:
+        """Further columns of a fit, given the stars, the parameters and what `derived` gave."""
+        return {}
+
     def by_name(self, parameters: Floats) -> dict[str, Floats]:
         """Each parameter as a column [n, 1], which broadcasts against the densities."""
-        return dict(zip(self.parameter_names, parameters.T[:, :, None], strict=True))
+        usual = {name: np.full((len(parameters), 1), each) for name, each in self.fixed.items()}
+        names = (*self.parameter_names, *self.fixed)
+        return usual | dict(zip(names, parameters.T[:, :, None], strict=False))
 
     def from_unit(self, points: Floats) -> tuple[Floats, Floats]:
         """Map the unit cube onto the parameters. Also returns ln |∂parameters/∂points|."""
@@ -152,7 +180,8 @@ class Model:
         """Each draw's distance from each wall of the prior, under words that say how to move it."""
         found, columns = {}, self.by_name(parameters)
         for name, ends in getattr(self, "bounds", {}).items():
-            advice = "try another model" if self.name in MODELS else "widen the model's `bounds`"
+            closed = self.name in MODELS and "bounds" not in self.options
+            advice = "try another model" if closed else "widen the model's `bounds`"
             for end in ends if name in columns else ():
                 found[f"the bound {name} = {end:g}; {advice}"] = abs(columns[name][:, 0] - end)
         return found
@@ -160,7 +189,8 @@ class Model:
     def bare_crusts(self, size: int, resolution: float, room: int = 60) -> Rows:
         """`size` copies of the crust, with room for a core of `room` rows at resolution 1."""
         room = math.ceil(room * resolution) + len(self.knots)
-        return self.shared_crust.under(np.full(size, self.join[DENSITY]), resolution, room)
+        ends = np.full(size, self.join[DENSITY])
+        return self.shared_crust.under(ends, resolution * self.crust_fineness, room)
 
     def _formulas(self, parameters: Floats, densities: Floats) -> Floats:
         found = np.empty((2, len(parameters), len(densities)))
@@ -189,7 +219,7 @@ class Model:
             self.settings.model_copy(update={"name": name}).canonical() for name in names if name
         ]
         knots = {key for key in map(str, table.keys()) if re.fullmatch(r"(P|cs2_)\d+|\w+_sat", key)}
-        built_in = self.name in MODELS and knots - set(self.parameter_names)
+        built_in = self.name in MODELS and knots - {*self.parameter_names, *self.fixed}
         if built_in or getattr(table, "attrs", {}).get("model", own[0]) not in own:
             raise InputError(
                 f"these are the parameters of another model than {self!r}; use fit.predict"
@@ -199,8 +229,10 @@ class Model:
         self._refuse_other_models(named)
         if missing := [name for name in self.parameter_names if name not in named]:
             raise InputError(f"{self!r} lacks a value for {', '.join(missing)}")
-        columns = (np.asarray(named[name], dtype=float) for name in self.parameter_names)
-        return np.transpose(np.broadcast_arrays(*columns))
+        columns = [named[name] for name in self.parameter_names]
+        if any(name in named for name in self.fixed):
+            columns += [named.get(x, usual) for x, usual in self.fixed.items()]
+        return np.transpose(np.broadcast_arrays(*(np.asarray(x, dtype=float) for x in columns)))
 
     def as_batch(self, parameters: Any) -> Floats:
         """Parameters as [n, dimensions], from values in order, or by name in dicts or a table."""
@@ -217,15 +249,17 @@ class Model:
             raise
         except (ValueError, TypeError):
             batch = np.empty(0)
-        if batch.ndim != 2 or batch.shape[1] != len(names):
+        if batch.ndim != 2 or batch.shape[1] - len(names) not in (0, len(self.fixed)):
             raise InputError(f"expected {len(names)} values per EoS ({', '.join(names)})")
         return batch
 
     def eos(self, parameters: Any = None, **named: float) -> Eos:
         """One member of the family as a table, from its parameters in order or by name."""
-        if unknown := named.keys() - self.parameter_names:
+        if unknown := named.keys() - {*self.parameter_names, *self.fixed}:
             raise InputError(f"{self!r} has no parameter {', '.join(sorted(unknown))}")
-        batch = self.as_batch(named or parameters)
+        return self._member(self.as_batch(named or parameters))
+
+    def _member(self, batch: Floats) -> Eos:
         rows = self.rows(batch[:1], resolution=12.0)
         if len(batch) != 1 or rows.counts[0] == 0:
             raise InputError(
@@ -233,7 +267,7 @@ class Model:
                 "crust or the surface, within the model's limits"
             )
         table = as_table(self.name, rows)
-        if type(self).energy_density is Model.energy_density:
+        if type(self).energy_density is Model.energy_density and not self.own_energies:
             return table
         # A table rebuilds ε from ρ, so its ρ must be the one that the first law gives for this ε.
         lawful = Eos.from_pressures(self.name, table.pressures, table.energy_densities)

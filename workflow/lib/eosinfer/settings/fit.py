@@ -1,5 +1,6 @@
 """The settings of one fit. The defaults are those for a user's own data."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -36,6 +37,25 @@ def _off_is_none(value: Any) -> Any:
     return None if value is False or str(value).lower() in ("off", "none", "null") else value
 
 
+def _as_ranges(given: Any) -> Any:
+    """From {name: [low, high]}, or {name: value}."""
+    if not isinstance(given, Mapping):
+        return given
+    return [(x, *(y if isinstance(y, list | tuple) else (y, y))) for x, y in sorted(given.items())]
+
+
+def _none_falls(ranges: Any) -> Any:
+    for name in (name for name, low, high in ranges if low > high):
+        raise ValueError(f"the range of {name} must rise")
+    return ranges
+
+
+Ranges = Annotated[
+    tuple[tuple[str, float, float], ...], BeforeValidator(_as_ranges), AfterValidator(_none_falls)
+]
+OF_SOME_MODELS = ("bounds", "extension", "modes")
+
+
 class ModelSettings(Settings):
     name: str = "polytropes"
     densities: Annotated[Densities | None, BeforeValidator(_named_densities)] = None
@@ -43,6 +63,9 @@ class ModelSettings(Settings):
     max_central_density: Density = 12.0
     causality: Literal["local", "secant"] = "local"
     free_saturation_pressure: bool = True
+    bounds: Ranges | None = None
+    extension: bool | None = None
+    modes: Annotated[int, Field(ge=4, le=64)] | None = None
 
     @model_validator(mode="after")
     def _reaches_last_density(self) -> Self:
@@ -56,7 +79,13 @@ class PriorSettings(Settings):
     regularizer: Annotated[Positive | None, BeforeValidator(_off_is_none)] = 8.0
     pressure_floors: tuple[tuple[Annotated[float, Field(gt=0, le=7.4)], Positive], ...] = ()
     min_max_mass: Annotated[float, Field(ge=0, le=3)] = 1.97
-    flat_radius_range: Annotated[tuple[Positive, Positive], AfterValidator(rising)] = (10.0, 16.0)
+    flat_radius_range: Annotated[tuple[Positive, Positive], AfterValidator(rising)] | None = None
+    """Unless it is given, the model's `radius_range`."""
+
+    @property
+    def flat_radii(self) -> tuple[float, float] | tuple[()]:
+        """The ends of the range, where there is one."""
+        return (self.shape == "flat-radius" and self.flat_radius_range) or ()
 
 
 class LikelihoodSettings(Settings):
