@@ -131,7 +131,10 @@ calibration:
   understatement: 0.2
   control_injections: 480
   # Injections for each other model: same, or a number; null removes one.
-  models: {sound-speed: same, spectral: same, transition: same}
+  models: {
+    sound-speed: same, spectral: same, transition: same,
+    metamodel: same, mean-field: same, gaussian-process: same, quark-star: same
+  }
   significance: 0.01  # over all quantities together
   # A rank takes 99 draws. A fit that runs out of steps is extended fivefold, and counted.
   sampler: {walkers: 64, autocorrelation_times: 15, effective_samples: 900, max_steps: 5000}
@@ -180,6 +183,8 @@ observed:
 # ---- snakemake models ----
 
 models:
-  names: [polytropes, sound-speed, spectral, transition]
+  names: [
+    polytropes, sound-speed, spectral, transition, metamodel, mean-field, gaussian-process, quark-star
+  ]
   data_set: nicer
   realizations: 8  # of each mock, for the Bayes factor of five polytropes over three

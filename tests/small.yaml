@@ -12,7 +12,8 @@ sensitivity: {log-even: null, secant: null, lambda-2: null, lambda-4: null, lamb
     sampler: {name: emcee}}}
 realizations_factor: 2
 calibration: {injections: 6, control_injections: 3, likelihoods: [marginal], controls: [dropped-jacobian],
-  models: {spectral: 1, sound-speed: null, transition: null}}
+  models: {spectral: 1, sound-speed: null, transition: null, metamodel: null, mean-field: null,
+    gaussian-process: null, quark-star: null}}
 robustness: {tables: [MS1], designs: {sharp: null}, realizations: 1, populations: [bimodal], stars: [5], injections: 1}
 radius_bias: {priors: [flat-radius], radii: [12], realizations: 2}
 forecast: {truths: [SLY], stars: [3], radius_errors: [0.5, 1], inertia_errors: [0.1], realizations: 2}

@@ -75,12 +75,34 @@ def test_prior_draws_against_the_adaptive_solver(name):
         assert stars.max_mass == pytest.approx(max(peaks), abs=0.001)
 
 
-@pytest.mark.parametrize("name", [*MODELS, "default"])
+WIDE = {
+    "default": eosinfer.Polytropes(free_saturation_pressure=True),
+    "metamodel": eosinfer.Metamodel(),
+    "mean-field": eosinfer.MeanField(),
+    "gaussian-process": eosinfer.GaussianProcess(),
+    "quark-star": eosinfer.QuarkStar(),
+}
+
+
+@pytest.mark.parametrize("name", [*WIDE][1:])
+def test_other_models_against_the_adaptive_solver_on_their_tables(name):
+    model = WIDE[name]
+    draws = model.from_unit(np.random.default_rng(4).random((40, len(model.parameter_names))))[0]
+    for parameters in draws[model.predict(draws).max_mass > 1.97][:3]:
+        eos, stars = model.eos(parameters), default_stars(model, parameters)
+        for mass in (0.6, 1.4, 1.9):
+            layers = [(eos.pressures, eos.energy_densities)]
+            true = slow_solver.solve_star(layers, stars.central_pressure(mass))
+            assert true.mass == pytest.approx(mass, abs=0.001)
+            for quantity, tolerance in zip(QUANTITIES, TOLERANCES, strict=True):
+                found = getattr(stars, quantity)(true.mass)
+                assert found == pytest.approx(getattr(true, quantity), **tolerance)
+
+
+@pytest.mark.parametrize("name", [*MODELS, *WIDE])
 def test_many_prior_draws_against_a_fine_resolution(name):
     """The adaptive solver checks the method; this checks that no corner of a prior escapes it."""
-    model = (
-        MODELS[name][0] if name in MODELS else eosinfer.Polytropes(free_saturation_pressure=True)
-    )
+    model = MODELS[name][0] if name in MODELS else WIDE[name]
     draw, masses = prior_draws if name in MODELS else wide_draws, np.arange(0.5, 3.2, 0.03)
     for parameters in np.split(draw(model, 1000, seed=2), 10):
         coarse, fine = (

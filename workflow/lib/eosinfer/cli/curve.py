@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -24,7 +25,7 @@ def _listed(text: str | None) -> list[str] | None:
 
 def curve(
     eos: Annotated[
-        str, typer.Argument(help="A catalogue name, a file, or a CompOSE folder or zip.")
+        str, typer.Argument(help="A catalogue name, a mean field, a file, or CompOSE's folder.")
     ],
     mass: Annotated[
         list[float] | None, typer.Option(help="In Msun; repeat it for more stars.")
@@ -45,9 +46,14 @@ def curve(
 ) -> None:
     """The stars of one equation of state."""
     from eosinfer.eos.catalogue import load_eos
+    from eosinfer.models.couplings import PUBLISHED
+    from eosinfer.models.mean_field import MeanField
     from eosinfer.structure.stars import solve
 
-    matter = load_eos(eos, columns=_listed(columns), units=_listed(units), surface=surface)
+    if eos.upper() in map(str.upper, PUBLISHED) and not Path(eos).exists():
+        matter = MeanField().eos(eos)
+    else:
+        matter = load_eos(eos, columns=_listed(columns), units=_listed(units), surface=surface)
     stars = solve(matter)
     masses = mass or [
         *(step / 5 for step in range(5, math.ceil(5 * stars.max_mass))),

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from eosinfer.arrays import Floats
 from eosinfer.eos.chain import append_polytropes
 from eosinfer.eos.rows import DENSITY_STEP, ENERGY, ENTHALPY_STEP, PRESSURE, PRESSURE_STEP, Rows
+from eosinfer.errors import InputError
 from eosinfer.units import SATURATION_ENERGY_DENSITY
 
 
@@ -33,6 +34,8 @@ class Eos:
     energy_densities: Floats = field(repr=False)
     repairs: tuple[str, ...] = ()
     """What was changed in the table as it was read."""
+    composition: Floats | None = field(default=None, repr=False)
+    """Densities and their proton fractions [2, k], from a nuclear model."""
 
     @classmethod
     def from_pressures(
@@ -84,6 +87,13 @@ class Eos:
     def energy_density(self, density: ArrayLike) -> Floats:
         """ε at each rest-mass density; NaN outside the table."""
         return self._at_density(density, ENERGY)
+
+    def proton_fraction(self, density: ArrayLike) -> Floats:
+        """Protons per baryon at each rest-mass density; NaN outside the core."""
+        if self.composition is None:
+            raise InputError(f"{self.name} has no composition; metamodel and mean-field have one")
+        known, fractions = self.composition
+        return np.asarray(np.interp(np.asarray(density), known, fractions, np.nan, np.nan))[()]
 
     def _at_density(self, density: ArrayLike, column: int) -> Floats:
         values = self.rows(4.0).at_density(np.ravel(density), column)

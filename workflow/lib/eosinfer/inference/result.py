@@ -30,6 +30,11 @@ _BEFORE_THE_CHOICE = {
 Columns = dict[str, Floats]
 
 
+def _spread(values: Floats) -> float:
+    finite = values[np.isfinite(values)]
+    return float(finite.std()) if len(finite) else 0.0
+
+
 @dataclass(frozen=True, eq=False)
 class FitResult:
     settings: FitSettings
@@ -87,11 +92,11 @@ class FitResult:
         """
         level = self.starts["log_posterior"] if self.heights is None else self.heights
         peers = at_starts[level >= level[0] - _SAME_PEAK]
-        return float(at_starts[0]), float(np.hypot(np.nan_to_num(peers.std()), 0.02 * scale))
+        return float(at_starts[0]), float(np.hypot(_spread(peers), 0.02 * scale))
 
     def most_likely(self, name: str) -> tuple[float, float]:
         values = self.samples[name]
-        scale = 0.15 if name == "log_posterior" else np.nan_to_num(values).std()
+        scale = 0.15 if name == "log_posterior" else _spread(values)
         return self.optimised(self.starts[name], scale)
 
     def summary(self) -> list[Value]:

@@ -5,18 +5,24 @@ import numpy as np
 from eosinfer.arrays import Floats
 
 _MODE_CELLS, _MODE_RESAMPLES = 256, 48
+_HUGE = 1e300
 
 
 def quantiles_with_errors(
     values: Floats, shares: Floats, effective: float
 ) -> tuple[Floats, Floats]:
-    """The error is binomial in the share, carried through the samples' own quantile function."""
-    values = values[np.isfinite(values)]
+    """The error is binomial in the share, carried through the samples' own quantile function.
+
+    NaN is left out. Infinity counts, as a threshold that is never reached.
+    """
+    values = values[values > -np.inf]
     if len(values) == 0:
         return np.full(len(shares), np.nan), np.zeros(len(shares))
     reach = 2 * np.sqrt(shares * (1 - shares) / effective)
-    low, middle, high = np.quantile(values, np.clip([shares - reach, shares, shares + reach], 0, 1))
-    return middle, (high - low) / 4
+    places = np.clip([shares - reach, shares, shares + reach], 0, 1)
+    low, middle, high = np.quantile(np.minimum(values, _HUGE), places)
+    errors = np.where(high > _HUGE**0.5, 0.0, (high - low) / 4)
+    return np.where(middle > _HUGE**0.5, np.inf, middle), errors
 
 
 def column_quantiles(table: Floats, shares: Floats, least_share: float = 0.05) -> Floats:

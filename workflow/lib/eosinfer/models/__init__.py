@@ -6,6 +6,8 @@ MODELS = {
     "sound-speed": "eosinfer.models.sound_speed:SoundSpeed",
     "spectral": "eosinfer.models.spectral:Spectral",
     "transition": "eosinfer.models.transition:Transition",
+    "metamodel": "eosinfer.models.metamodel:Metamodel",
+    "mean-field": "eosinfer.models.mean_field:MeanField",
     "gaussian-process": "eosinfer.models.gaussian_process:GaussianProcess",
     "quark-star": "eosinfer.models.quark_star:QuarkStar",
 }
