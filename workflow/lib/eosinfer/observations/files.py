@@ -33,6 +33,8 @@ KINDS = {
     "merger": "merger_samples:MergerEntry",
     "pressure": "pressure:PressureEntry",
     "pressure_band": "pressure:BandEntry",
+    "nuclear": "nuclear:NuclearEntry",
+    "neutron_skin": "nuclear:SkinEntry",
     "pqcd": "pqcd:PqcdEntry",
     "python": "function:FunctionEntry",
 }
@@ -125,7 +127,7 @@ def _kind_of(table: Table, columns: Listed) -> str:
 def _are_entries(rows: Sequence[Any]) -> bool:
     entries = (_lower_keys(row) if isinstance(row, dict) else {"type": "table"} for row in rows)
     return not rows or any(
-        str(entry.get("type")).lower() in KINDS
+        str(entry.get("type")).lower().replace("-", "_") in KINDS
         or "function" in entry
         or ("type" in entry and not entry.keys() & {"radius", "r"})
         or any(isinstance(value, list | tuple) for value in entry.values())
