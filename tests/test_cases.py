@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import eosinfer
-from helpers import DATA, likelihood_of, prior_draws
+from helpers import DATA, SHORT, likelihood_of, narrow, prior_draws
 
 FOLDER = DATA / "cases"
 CASES = {
@@ -68,12 +68,23 @@ def assert_same_likelihood(found, clean):
     assert likelihoods(found) == pytest.approx(expected, abs=0.02 * expected.max())
 
 
-@pytest.mark.parametrize("name", [name for name in CASES if name.startswith("stars/")])
+@pytest.mark.parametrize(
+    "name", [name for name in CASES if name.startswith("stars/") and "band" not in name]
+)
 def test_observations_equal_their_clean_form_or_are_refused(name):
     if name in CAUSES:
         refusal(eosinfer.read_observations, name)
     else:
         assert_same_likelihood(eosinfer.read_observations(FOLDER / name), CASES[name]["same_as"])
+
+
+def test_a_band_whose_first_rows_lie_in_the_crust_is_kept_to():
+    fit = eosinfer.fit(
+        FOLDER / "stars/band.yaml", settings=narrow(model={"name": "spectral"}, sampler=SHORT)
+    )
+    densities, lows, highs = np.loadtxt(FOLDER / "stars/band.txt")[20:].T
+    pressures = fit.predict([], densities=densities / 0.1626506).to_numpy()[:, 1:]
+    assert ((pressures > 0.9999 * lows) & (pressures < 1.0001 * highs)).all()
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from eosinfer.models.model import Model
 from eosinfer.observations.candidates import Candidates, lightest_mass
 from eosinfer.observations.collection import Observations
 from eosinfer.observations.identity import PROBES
-from eosinfer.observations.likelihood import Measurement
+from eosinfer.observations.likelihood import Likelihood, Measurement
 from eosinfer.observations.mass import normal_cdf
 from eosinfer.observations.mass_range import with_mass_range
 from eosinfer.observations.population import Population
@@ -27,6 +27,7 @@ from eosinfer.structure.predictions import available_threads
 from eosinfer.units import CANONICAL_MASS
 
 _AHEAD = 8 * BATCH_SIZE  # EoS that are held at once
+_STEEPNESS = 100.0  # ln of the fall outside a hard limit, per unit of its overshoot
 _RADIUS_WEIGHTS: dict[tuple[object, ...], RadiusWeight] = {}
 
 
@@ -79,6 +80,10 @@ class Posterior:
             self._radius_weight = _flat_radius(model, settings, radii)
 
     def _take(self, observations: Observations) -> None:
+        for part in (x for x in observations if x.needs_crust and self.model.is_self_bound):
+            raise InputError(
+                f"{part.names[0]} is about nucleons, and {self.model.name} is self-bound matter"
+            )
         likelihood = with_mass_range(self._stated.likelihood, observations)
         self.settings = self._stated.model_copy(update={"likelihood": likelihood})
         self.observations, self.population = observations, self._own_population or Population()
@@ -103,6 +108,12 @@ class Posterior:
         """For other observations, without working out the prior again."""
         other = copy.copy(self)
         other._take(observations)
+        return other
+
+    def of_model(self, model: Model) -> "Posterior":
+        """For a model that has the same prior, but maps the cube onto it in another way."""
+        other = copy.copy(self)
+        other.model, other.space = model, Space(model, self.population, self.observations)
         return other
 
     def without_data(self) -> "Posterior":
@@ -157,9 +168,11 @@ class Posterior:
                     yield stars
 
     def evaluate(self, points: Floats) -> Evaluation:
-        values, jacobian = self.space.from_unit(points)
+        return self.at(*self.space.from_unit(points))
+
+    def at(self, values: Floats, jacobian: Floats) -> Evaluation:
         own = self.space.log_prior(values, self.settings.prior)
-        prior, likelihood, theory = np.full((3, len(points)), -np.inf)
+        prior, likelihood, theory = np.full((3, len(values)), -np.inf)
         allowed: Ints = np.flatnonzero(own > -np.inf)
         for index, stars in enumerate(self.batches(values[allowed])):
             kept = np.flatnonzero(stars.curves().max_mass >= self.settings.prior.min_max_mass)
@@ -191,6 +204,11 @@ class Posterior:
     def log_ratio(self, scores: Floats) -> Floats:
         """ln of the posterior density over the standard normal one, at these scores."""
         return self.evaluate(to_cube(scores)).in_cube
+
+    def approach(self) -> "Approach | None":
+        parts, none = (*self.data, *self._theory), Rows.empty(0, 2)
+        limits = [part for part in parts if part.overshoot(none) is not None]
+        return Approach(self._without_theory(), limits) if limits else None
 
     def probe(self) -> Candidates:
         """Some EoS of the prior, always the same."""
@@ -227,6 +245,35 @@ class Posterior:
         if self._radius_weight is None:
             return total
         return total + self._radius_weight(stars.radius(CANONICAL_MASS))
+
+
+@dataclass(frozen=True)
+class Approach:
+    """A target that leads into a narrow band, which plain draws from the cube would miss."""
+
+    prior: Posterior
+    limits: list[Likelihood]
+
+    @property
+    def dimensions(self) -> int:
+        return self.prior.dimensions
+
+    @property
+    def splits(self) -> tuple[int, ...]:
+        return self.prior.splits
+
+    def log_ratio(self, scores: Floats) -> Floats:
+        found = self.prior.evaluate(to_cube(scores))
+        rows = self.prior.candidates(found.parameters).rows
+        misses = np.sum([np.asarray(part.overshoot(rows)) for part in self.limits], axis=0)
+        return np.where(found.prior > -np.inf, -_STEEPNESS * misses, -np.inf)
+
+    def approach(self) -> None:
+        return None
+
+    def why_nothing_fits(self, random: np.random.Generator) -> str:
+        names = ", ".join(part.names[0] for part in self.limits)
+        return f"no allowed EoS reaches all the densities of {names}"
 
 
 def _flat_radius(model: Model, settings: FitSettings, radii: tuple[float, float]) -> RadiusWeight:

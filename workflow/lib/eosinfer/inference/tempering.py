@@ -18,6 +18,7 @@ from eosinfer.observations.clusters import effective_count
 _CHAINS, _FIRST_POPULATION = 320, 750
 _MOST_DRAWS, _MOST_STAGES, _MOST_SWEEPS = 1_000_000, 300, 40
 _REFINEMENTS = 3
+_RARE = 0.01
 _TILT = 0.25  # the power of posterior/mixture by which a draw counts
 
 
@@ -35,11 +36,20 @@ class Particles:
         return Particles(walkers, self.effective + later.effective, later.proposal)
 
 
-def _first_population(target: Target, random: np.random.Generator) -> Walkers:
-    """Points of the cube where the posterior is not 0. Few are enough to grow from."""
-    size, least = _FIRST_POPULATION, 40 + 4 * target.dimensions
+def _least_population(target: Target) -> int:
+    return 40 + 4 * target.dimensions
+
+
+def _first_population(target: Target, random: np.random.Generator) -> Walkers | None:
+    """Points of the cube where the posterior is not 0. Few are enough to grow from.
+
+    None if they are rare, and the target can be approached instead.
+    """
+    size, least = _FIRST_POPULATION, _least_population(target)
     scores, ratios, tried = np.empty((0, target.dimensions)), np.empty(0), 0
     while len(ratios) < size * min(1, 20 * size / (tried + 1)) or len(ratios) < least:
+        if tried > 10 * size and len(ratios) < _RARE * tried and target.approach():
+            return None
         if tried > _MOST_DRAWS or (tried > _MOST_DRAWS / 5 and len(ratios) == 0):
             raise InputError(target.why_nothing_fits(random))
         batch = random.standard_normal((_CHAINS, target.dimensions))
@@ -129,9 +139,24 @@ class Halves:
         return halves, first + second
 
 
+def _first_halves(target: Target, random: np.random.Generator) -> Halves:
+    if (first := _first_population(target, random)) and (
+        second := _first_population(target, random)
+    ):
+        return Halves([first, second], float(len(first.scores)))
+    guide = target.approach()
+    assert guide is not None
+    near, inside = temper(guide, random)[0], list[Walkers]()
+    for half in near.walkers:
+        kept = np.isfinite(ratios := target.log_ratio(half.scores))
+        if len(np.unique(half.scores[kept, 0])) < _least_population(target) / 4:
+            raise InputError(target.why_nothing_fits(random))
+        inside.append(Walkers(half.scores[kept], ratios[kept]))
+    return Halves(inside, max(near.effective * kept.mean(), _least_population(target)), near.step)
+
+
 def temper(target: Target, random: np.random.Generator) -> tuple[Halves, Particles]:
-    first = [_first_population(target, random) for _ in range(2)]
-    halves, left = Halves(first, float(len(first[0].scores))), 1.0
+    halves, left = _first_halves(target, random), 1.0
     for stage in range(_MOST_STAGES):
         ratios = [half.log_ratios for half in halves.walkers]
         rise = left if stage == _MOST_STAGES - 1 else _next_increment(np.concatenate(ratios), left)

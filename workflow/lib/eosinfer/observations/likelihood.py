@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from eosinfer.arrays import Floats
+from eosinfer.eos.rows import Rows
 from eosinfer.errors import InputError
 from eosinfer.observations.calling import call
 from eosinfer.observations.candidates import Candidates
@@ -48,6 +49,7 @@ class Likelihood:
     role = "data"
     may_coincide: ClassVar[bool] = False
     """Whether two stars can have the same data, as a few rounded numbers can."""
+    needs_crust: ClassVar[bool] = False
 
     def __init__(
         self,
@@ -90,6 +92,10 @@ class Likelihood:
     def log_peaks(self) -> Floats:
         """ln of the greatest L for each name, where that is known."""
         return np.zeros(len(self.names))
+
+    def overshoot(self, rows: Rows) -> Floats | None:
+        """If it is a hard limit on matter, how far each EoS lies outside. That guides a search."""
+        return None
 
     def mass_points(self) -> list[tuple[str, Floats]]:
         """For each mass that it measures, a name and the quantiles at MASS_SHARES."""

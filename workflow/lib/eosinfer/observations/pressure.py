@@ -8,21 +8,26 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 
 from eosinfer.arrays import Floats
+from eosinfer.eos.rows import Rows
 from eosinfer.errors import InputError
 from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.columns import Columns, Vocabulary
 from eosinfer.observations.entries import Entry, FileEntry, Role, Sources
 from eosinfer.observations.likelihood import Measurement
+from eosinfer.reading.table import Table
 from eosinfer.settings.base import Positive
 from eosinfer.units import (
     BARYON_UNITS,
     ENERGY_UNITS,
+    NUCLEAR_DENSITY,
     SATURATION_ENERGY_DENSITY,
     SATURATION_NUMBER_DENSITY,
 )
 
 _MOST_POINTS = 200  # of a band; a finer one is thinned
-DensityUnit = Literal["rho_sat", "fm^-3"]
+CRUST_END, CORE_START = 0.5, 0.75 * NUCLEAR_DENSITY  # ρ_sat
+DensityUnit = Literal["rho_sat", "fm^-3", "n0"]
+DENSITY_UNITS = {"rho_sat": 1.0, "fm^-3": 1 / SATURATION_NUMBER_DENSITY, "n0": NUCLEAR_DENSITY}
 Numbers = Annotated[
     tuple[Positive, ...],
     BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given]),
@@ -31,17 +36,10 @@ Numbers = Annotated[
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PressureBand(Measurement):
-    """The EoS must stay between `lows` and `highs`."""
-
+class _Pressures(Measurement):
     densities: Floats
     lows: Floats
     highs: Floats
-
-    def log_likelihood(self, stars: Candidates) -> Floats:
-        pressures = stars.rows.at_density(self.densities)
-        inside = ((pressures >= self.lows) & (pressures <= self.highs)).all(axis=1, keepdims=True)
-        return np.where(inside, 0.0, -np.inf)
 
     def sketches(self) -> list[dict[str, Any]]:
         limits = {"densities": self.densities, "lows": self.lows, "highs": self.highs}
@@ -49,7 +47,27 @@ class PressureBand(Measurement):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class GaussianPressures(PressureBand):
+class PressureBand(_Pressures):
+    """The EoS must stay between `lows` and `highs`, from where its crust ends.
+
+    It starts at its crust's pressure, which need not lie in the band. So up to a density ρ_e a
+    little further on, the band is wider by the factor (ρ_e/ρ)².
+    """
+
+    def overshoot(self, rows: Rows) -> Floats:
+        pressures = rows.at_density(self.densities)
+        start = np.maximum(rows.crust_ends, CRUST_END)[:, None]
+        slack = np.maximum(np.maximum(CORE_START, 1.1 * start) / self.densities, 1) ** 2
+        misses = np.maximum(self.lows / slack - pressures, pressures - self.highs * slack)
+        misses = np.where(self.densities > start, misses.clip(0) / self.highs, 0.0)
+        return np.asarray(np.nan_to_num(np.log1p(misses).sum(axis=1), nan=np.inf))
+
+    def log_likelihood(self, stars: Candidates) -> Floats:
+        return np.where(self.overshoot(stars.rows) > 0, -np.inf, 0.0)[:, None]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GaussianPressures(_Pressures):
     """Independent Gaussians, with `lows` and `highs` at ±1σ."""
 
     def log_likelihood(self, stars: Candidates) -> Floats:
@@ -69,9 +87,9 @@ def _in_saturation_units(densities: Floats, pressures: Floats, unit: str | None)
         raise InputError(
             "densities under 1 could be in either unit; set density_unit to rho_sat or fm^-3"
         )
-    densities = densities / (SATURATION_NUMBER_DENSITY if unit == "fm^-3" else 1.0)
+    densities = densities * DENSITY_UNITS[unit or "rho_sat"]
     # c_s = c from 0.5 ρ_sat up gives about 150 ρ² MeV/fm³, at the very most.
-    if densities.max() > 30 or (pressures > 150 * densities**2).any():
+    if densities.max() > 30 or (pressures > 150 * np.maximum(densities, 0.1) ** 2).any():
         raise InputError(
             "no causal matter has these pressures at these densities; "
             "give pressures in MeV/fm³, and set density_unit to rho_sat or fm^-3"
@@ -94,9 +112,9 @@ class PressureEntry(Entry):
         return GaussianPressures((self.name,), densities, centre - error, centre + error)
 
 
-_BAND = Vocabulary(
+BAND = Vocabulary(
     {
-        "density": r"(nb?|rho|ρ|(baryon|number)?density)(fm3)?",
+        "density": r"(nb?|rho|ρ|(baryon|number)?density)(fm3|n0)?",
         "low": r"(p|pressure)?(low|lower|lo|min)(mevfm3)?",
         "high": r"(p|pressure)?(high|upper|hi|up|max)(mevfm3)?",
     },
@@ -113,22 +131,34 @@ class BandEntry(FileEntry):
     role: Role = "prior"
     density_unit: DensityUnit | None = None
 
+    def columns_of(self, table: Table) -> Columns:
+        return Columns(table, BAND, self.columns)
+
+    def unstated_unit(self, densities: Floats, highs: Floats) -> DensityUnit | None:
+        return None
+
     def read(self, sources: Sources) -> tuple[PressureBand, Columns]:
-        table = self.open(sources, _BAND)
-        columns = Columns(table, _BAND, self.columns)
+        columns = self.columns_of(table := self.open(sources, BAND))
         if self.density_unit and "density" in columns:
             columns.vouch_for("density")
         densities, lows, highs = columns.numbers("density", "low", "high").values()
-        table.require(densities > 0, densities, "density {} is not positive")
-        table.require(highs > lows, highs, "the high pressure {} is not above the low one")
-        table.require(highs < 1e5, highs, "pressure {} is too large for MeV/fm³")
-        order = np.argsort(densities)
-        kept = order[np.unique(np.linspace(0, len(order) - 1, _MOST_POINTS).round().astype(int))]
-        if len(kept) < len(order):
-            columns.remarks.append(f"thinned to {len(kept)} densities")
+        table.require(densities >= 0, densities, "density {} is negative")
         for name in ("low", "high") + ("density",) * (not self.density_unit):
             if columns.unit(name) and columns.scale(name) is None:
                 raise InputError(f"{table.source}: unknown unit {columns.unit(name)!r} for {name}")
         unit = "rho_sat" if columns.scale("density") else self.density_unit
-        densities = _in_saturation_units(densities[kept], lows[kept], unit)
-        return PressureBand((self.name,), densities, lows[kept], highs[kept]), columns
+        if unit is None and (unit := self.unstated_unit(densities, highs)):
+            columns.remarks.append(f"took densities to be in {unit}")
+        table.require(highs < 1e5, highs, "pressure {} is too large for MeV/fm³")
+        densities = _in_saturation_units(densities, lows, unit)
+        crust = densities <= CRUST_END
+        if crust.all():
+            raise InputError(f"{table.source}: lies in the crust, under {CRUST_END} ρ_sat")
+        wide = crust | ((highs > lows) & (highs > 0))
+        table.require(wide, highs, "the high pressure {} is not above the low one")
+        columns.remarks += [f"{crust.sum()} row(s) lie in the crust"] * bool(crust.any())
+        order = np.argsort(densities)[crust.sum() :]
+        kept = order[np.unique(np.linspace(0, len(order) - 1, _MOST_POINTS).round().astype(int))]
+        if len(kept) < len(order):
+            columns.remarks.append(f"thinned to {len(kept)} densities")
+        return PressureBand((self.name,), densities[kept], lows[kept], highs[kept]), columns
