@@ -33,6 +33,7 @@ KINDS = {
     "merger": "merger_samples:MergerEntry",
     "pressure": "pressure:PressureEntry",
     "pressure_band": "pressure:BandEntry",
+    "chiral_eft": "chiral_eft:ChiralEntry",
     "nuclear": "nuclear:NuclearEntry",
     "neutron_skin": "nuclear:SkinEntry",
     "pqcd": "pqcd:PqcdEntry",
