@@ -15,8 +15,13 @@ if TYPE_CHECKING:
     from eosinfer.eos.names import catalogue_names
     from eosinfer.eos.table import Eos
     from eosinfer.errors import ConvergenceError, InputError
+    from eosinfer.models.eos_set import EosSet, load_eos_set
+    from eosinfer.models.gaussian_process import GaussianProcess
+    from eosinfer.models.mean_field import MeanField
+    from eosinfer.models.metamodel import Metamodel
     from eosinfer.models.model import Model
     from eosinfer.models.polytropes import Polytropes
+    from eosinfer.models.quark_star import QuarkStar
     from eosinfer.models.sound_speed import SoundSpeed
     from eosinfer.models.spectral import Spectral
     from eosinfer.models.transition import Transition
@@ -36,6 +41,7 @@ _HOMES = {
     "eos.names": ("catalogue_names",),
     "eos.table": ("Eos",),
     "errors": ("ConvergenceError", "InputError"),
+    "models.eos_set": ("EosSet", "load_eos_set"),
     "models.model": ("Model",),
     "observations.collection": ("Observations",),
     "observations.files": ("read_observations",),

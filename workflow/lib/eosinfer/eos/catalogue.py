@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from eosinfer.eos.compose import compose_members, read_compose
-from eosinfer.eos.layout import ALIASES, read_pressure_and_energy
+from eosinfer.eos.layout import ALIASES, reading_of
 from eosinfer.eos.names import CATALOGUE_FILE, catalogue_names
 from eosinfer.eos.repair import SURFACES, repaired
 from eosinfer.eos.table import Eos
@@ -27,14 +27,20 @@ def _from_catalogue(name: str, surface: str | None = None) -> Eos:
     with np.load(CATALOGUE_FILE) as catalogue:
         check_version(int(catalogue[VERSION_KEY]), CATALOGUE_FILE)
         pressures, energies = catalogue[name] * PER_M2
-    eos = repaired(name, pressures, energies, [], _default_crust, surface)
+    eos = repaired(name, pressures, energies, [], default_crust, surface)
     for column in (eos.densities, eos.pressures, eos.energy_densities):
         column.flags.writeable = False  # every caller shares them
     return eos
 
 
-def _default_crust() -> Eos:
+def default_crust() -> Eos:
     return _from_catalogue("SLY")
+
+
+def checked_surface(surface: str | None) -> str | None:
+    if surface is not None and (surface := surface.lower()) not in SURFACES:
+        raise InputError(f"surface: must be {' or '.join(SURFACES)} (got {surface!r})")
+    return surface
 
 
 def load_eos(
@@ -50,8 +56,7 @@ def load_eos(
     and `units` gives their units. `surface` is bare or crust, for a table that starts at a high
     density. Each is needed only where the table leaves it open.
     """
-    if surface is not None and (surface := surface.lower()) not in SURFACES:
-        raise InputError(f"surface: must be {' or '.join(SURFACES)} (got {surface!r})")
+    surface = checked_surface(surface)
     if isinstance(source, str) and source.upper() in catalogue_names():
         return _from_catalogue(source.upper(), *filter(None, [surface]))
     if is_path(source):
@@ -61,7 +66,8 @@ def load_eos(
             raise InputError(f"{source}: is neither a file nor in the catalogue; {hint}")
         if (members := compose_members(path)) is not None:
             matter = read_compose(path, members, MAX_TABLE_BYTES)
-            return repaired(str(source), *matter, [], _default_crust, surface)
+            return repaired(str(source), *matter, [], default_crust, surface)
     table = open_table(path if is_path(source) else source, ALIASES, MAX_TABLE_BYTES)
     name = str(source) if is_path(source) else table.source
-    return repaired(name, *read_pressure_and_energy(table, columns, units), _default_crust, surface)
+    reading = reading_of(table, columns, units)
+    return repaired(name, *reading.matter(table), reading.remarks(), default_crust, surface)

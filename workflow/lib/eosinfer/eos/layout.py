@@ -69,6 +69,24 @@ class Reading(NamedTuple):
             a.quantity == b.quantity and np.allclose(a.values, b.values, 0.01) for a, b in pairs
         )
 
+    def remarks(self) -> list[str]:
+        """On what had to be worked out."""
+        parts = (f"column {x.place + 1} as {x.quantity} in {x.unit}" for x in self.columns)
+        evident = all(each.stated and each.named for each in (self.pressure, self.density))
+        return [] if evident else [f"read {', '.join(parts)}"]
+
+    def matter(self, table: Table) -> tuple[Floats, Floats]:
+        """P and ε in MeV/fm³, in the table's order."""
+        own = self.pressure, self.density
+        pressures, densities = (
+            _converted(table.finite(values, x.place, x.quantity), x.quantity, x.unit)
+            for x, values in zip(own, table.load([x.place for x in own]), strict=True)
+        )
+        assert pressures is not None and densities is not None
+        if self.density.quantity == N:
+            return _energy_by_first_law(densities, pressures)
+        return pressures, densities
+
     def flags(self) -> str:
         columns = {each.place: each for each in self.columns}
         listed = [columns.get(place) for place in range(max(columns) + 1)]
@@ -259,10 +277,8 @@ def _refusal(table: Table, readings: list[Reading]) -> InputError:
     )
 
 
-def read_pressure_and_energy(
-    table: Table, names: Sequence[str] | None, units: Sequence[str] | None
-) -> tuple[Floats, Floats, list[str]]:
-    """P and ε in MeV/fm³, in the file's order, and a remark on what had to be worked out."""
+def reading_of(table: Table, names: Sequence[str] | None, units: Sequence[str] | None) -> Reading:
+    """`names` and `units` are what the user says of the columns."""
     if table.most_rows > MAX_ROWS:
         raise too_long(table.source, MAX_ROWS)
     labels, stated = _as_told(table, names, units)
@@ -282,15 +298,4 @@ def read_pressure_and_energy(
             unlabelled = _readings(blank, blank, columns[:_MOST_COLUMNS])
             lawful = [each for each in unlabelled if each.witness]
             raise _refusal(table, accepted or lawful or readings or unlabelled)
-    reading = accepted[0]
-    pressures, densities = (
-        _converted(table.finite(columns[x.place], x.place, x.quantity), x.quantity, x.unit)
-        for x in (reading.pressure, reading.density)
-    )
-    assert pressures is not None and densities is not None
-    parts = (f"column {x.place + 1} as {x.quantity} in {x.unit}" for x in reading.columns)
-    evident = all(each.stated and each.named for each in (reading.pressure, reading.density))
-    remarks = [] if evident else [f"read {', '.join(parts)}"]
-    if reading.density.quantity == N:
-        return *_energy_by_first_law(densities, pressures), remarks
-    return pressures, densities, remarks
+    return accepted[0]

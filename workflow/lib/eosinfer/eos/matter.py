@@ -39,17 +39,17 @@ class Matter:
     def __len__(self) -> int:
         return len(self.crust_ends)
 
-    def rows(self, resolution: float = 1.0, part: slice = slice(None)) -> Rows:
+    def rows(self, resolution: float = 1.0, part: slice | Ints = slice(None)) -> Rows:
         """Only the crust follows `resolution`; the cores' rows are fine enough for light stars."""
-        first, last, _ = part.indices(len(self))
-        lengths, ends = np.diff(self.offsets[first : last + 1]), self.crust_ends[part]
-        room = lengths.max(initial=1)
+        starts, ends = self.offsets[:-1][part], self.crust_ends[part]
+        room = (lengths := self.offsets[1:][part] - starts).max(initial=1)
         rows = (
             self.crust.under(ends, resolution, room) if self.crust else Rows.empty(len(ends), room)
         )
         place = np.arange(rows.values.shape[1]) - rows.counts[:, None]
-        own = (place >= 0) & (place < lengths[:, None])
-        rows.values[own] = self.cores[self.offsets[first] : self.offsets[last]]
+        own = np.flatnonzero((place >= 0) & (place < lengths[:, None]))
+        kept = self.cores.take((place + starts[:, None]).take(own), axis=0)
+        rows.values.reshape(-1, 4)[own] = kept
         rows.counts[:] = np.where(lengths > 0, rows.counts + lengths, 0)
         return rows
 

@@ -36,6 +36,8 @@ def _longest_rise(values: Floats) -> Ints:
 
 def _in_order(table: Floats, source: str, repairs: list[str]) -> Floats:
     """Rows of (P, ε) in which neither falls."""
+    if len(table) >= 4 and table[0].min() > 0 and np.diff(table, axis=0).min() > 0:
+        return table
     usable = (table[:, 0] >= 0) & (table[:, 1] > 0)
     if not usable.all():
         repairs.append(f"dropped {np.sum(~usable)} row(s) with negative pressure or no density")
@@ -126,15 +128,10 @@ def _surface_of(table: Floats, name: str, nuclear: Eos) -> str:
     return "crust"
 
 
-def repaired(
-    name: str,
-    pressures: Floats,
-    energies: Floats,
-    remarks: list[str],
-    crust: Callable[[], Eos],
-    surface: str | None = None,
-) -> Eos:
-    """An EoS from columns in MeV/fm³, sorted, monotonic, and reaching to the surface."""
+def repaired_rows(
+    name: str, pressures: Floats, energies: Floats, crust: Callable[[], Eos], surface: str | None
+) -> tuple[Floats, list[str]]:
+    """Rows of P and ε in MeV/fm³ that rise from the surface, and what that took."""
     repairs: list[str] = []
     table = _in_order(np.column_stack([pressures, energies]), name, repairs)
     if table[-1, 1] < _LEAST_CORE:
@@ -151,4 +148,16 @@ def repaired(
         rows, table = len(table), _without_warm_envelope(table, name, crust, repairs)
         if table[0, 1] > _SURFACE or len(table) < rows:
             table = _on_crust(table, crust(), repairs)
+    return table, repairs
+
+
+def repaired(
+    name: str,
+    pressures: Floats,
+    energies: Floats,
+    remarks: list[str],
+    crust: Callable[[], Eos],
+    surface: str | None = None,
+) -> Eos:
+    table, repairs = repaired_rows(name, pressures, energies, crust, surface)
     return Eos.from_pressures(name, table[:, 0].copy(), table[:, 1].copy(), (*repairs, *remarks))

@@ -1,6 +1,8 @@
 """Tables in text: where the header and the rows are. csv and numpy split and convert them."""
 
+import copy
 import csv
+import io
 import itertools
 import math
 import re
@@ -63,7 +65,7 @@ def _count(cells: Sequence[str]) -> int:
     return sum(map(_is_number, cells[:50]))
 
 
-def _separator(lines: Sequence[str]) -> str | None:
+def _separator(lines: Sequence[str], numbers: int) -> str | None:
     """The one that leaves most numbers and least else.
 
     csv.Sniffer does not know numbers, and so takes a decimal comma for the separator.
@@ -71,7 +73,7 @@ def _separator(lines: Sequence[str]) -> str | None:
 
     def score(separator: str | None) -> float:
         rows = [[cell for cell in _split(line, separator) if cell][:50] for line in lines]
-        cells = [cell for row in rows if _count(row) > 1 for cell in row]
+        cells = [cell for row in rows if _count(row) >= numbers for cell in row]
         errors = sum(printed(cell)[1] > 0 for cell in cells)  # two more numbers, if split apart
         return 1.1 * sum(map(_is_number, cells)) + 2 * errors - 0.1 * len(cells)
 
@@ -84,8 +86,10 @@ def _separator(lines: Sequence[str]) -> str | None:
 
 
 class TextTable(Table):
-    def __init__(self, open_bytes: files.Opener, source: str, aliases: Aliases, limit: int) -> None:
-        """`aliases` tell the header from a title or a comment."""
+    def __init__(
+        self, open_bytes: files.Opener, source: str, aliases: Aliases, limit: int, numbers: int = 2
+    ) -> None:
+        """`aliases` tell the header from a title or a comment. A row has at least `numbers`."""
         self.source, self._open, self.most_rows = source, files.text_opener(open_bytes, source), 1
         for block in files.blocks(open_bytes, source, limit):
             self.most_rows += (ends := block.count(b"\n") or block.count(b"\r"))
@@ -96,15 +100,15 @@ class TextTable(Table):
         with self._open() as stream:
             head = list(itertools.islice(_lines(stream.readlines(files.BLOCK)), HEAD_LINES))
         content = [x for x in head if not _COMMENT.match(x[1]) or _NUMBERED_NAME.match(x[1])]
-        self._separator = _separator([line[:2000] for _, line in content[-12:]])
+        self._separator = _separator([line[:2000] for _, line in content[-12:]], numbers)
         sample = [_split(line, self._separator) for _, line in content[-12:]]
-        if not (sample := [cells for cells in sample if _count(cells) > 1]):
+        if not (sample := [cells for cells in sample if _count(cells) >= numbers]):
             raise InputError(f"{source}: has no row of numbers in its first {HEAD_LINES:,} lines")
         width, usual = mode(map(len, sample)), mode(map(_count, sample))
         if width > MAX_COLUMNS:
             raise InputError(f"{source}: has a line over the limit of {MAX_COLUMNS:,} cells")
-        numbers = "".join(cell for cells in sample for cell in cells[:50] if _is_number(cell))
-        self.decimal = "," if "," in numbers and "." not in numbers else "."
+        digits = "".join(cell for cells in sample for cell in cells[:50] if _is_number(cell))
+        self.decimal = "," if "," in digits and "." not in digits else "."
 
         def is_row(line: str) -> bool:
             """Built like the others, or else a faulty one: decimals and no words."""
@@ -119,6 +123,16 @@ class TextTable(Table):
         self._name = names.index("name") if "name" in names else None
         self._numeric = {i for cells in sample for i, cell in enumerate(cells) if _is_number(cell)}
         self.preamble = [line for place, line in head if place < self._first]
+
+    def like(self, text: str, source: str) -> "TextTable | None":
+        """Another file's table, at a fraction of the cost, if it starts as this one does."""
+        head = itertools.islice(io.StringIO(text, None), self._first - 1)
+        if [line for _, line in _lines(head)] != self.preamble:
+            return None
+        other = copy.copy(self)
+        other.source, other._open, other._other = source, lambda: io.StringIO(text, None), set()
+        other.most_rows = 1 + max(text.count("\n"), text.count("\r"))
+        return other
 
     def _find_header(self, above: list[Line], width: int, aliases: Aliases) -> None:
         """The line that names most quantities. Every line under it is units, a rule or a row."""
