@@ -14,7 +14,13 @@ from eosinfer.errors import InputError
 from eosinfer.inference.convergence import Convergence
 from eosinfer.inference.migration import draws_of_format_1
 from eosinfer.inference.result import FitResult
-from eosinfer.inference.saving import TABLE_FILES, fit_files, fit_folder, most_likely_eos
+from eosinfer.inference.saving import (
+    TABLE_FILES,
+    WEIGHTS_FILE,
+    fit_files,
+    fit_folder,
+    most_likely_eos,
+)
 from eosinfer.models import MODELS
 from eosinfer.models.model import Model, create_model
 from eosinfer.observations.collection import Observations
@@ -53,7 +59,7 @@ def publish(result: FitResult, folder: OutputFolder, plots: bool) -> None:
         from eosinfer.plots.fit import plot_files
 
         files |= plot_files(result)
-    folder.publish(files, outdated=PLOT_FILES)
+    folder.publish(files, outdated=(*PLOT_FILES, WEIGHTS_FILE))
 
 
 class Fit:
@@ -145,6 +151,26 @@ class Fit:
             raise InputError("a fit of format 1 did not keep each observation's ln L; fit again")
         return pd.DataFrame(self.result.log_likelihoods, columns=self.result.observation_names)
 
+    def _of_set(self) -> Mapping[str, Any]:
+        if not self.result.eos_set:
+            raise InputError(
+                "only the fit of an EoS set has weights; these draws all have the same"
+            )
+        return self.result.eos_set
+
+    @property
+    def weights(self) -> "pd.Series[float]":
+        """For an EoS set, the posterior probability of each EoS. `samples` are drawn by these."""
+        import pandas as pd
+
+        found = self._of_set()
+        return pd.Series(found["weights"], pd.Index(found["names"], name="eos"), name="weight")
+
+    @property
+    def effective_size(self) -> float:
+        """For an EoS set, 1/Σw²: how many of its EoS the result rests on."""
+        return float(self._of_set()["size"])
+
     @functools.cached_property
     def _matter(self) -> ManyEos:
         stored = self.result.matter
@@ -212,7 +238,8 @@ def fit(
 ) -> Fit:
     """Infer the EoS. `settings` are laid over the preset, as in {"prior": {"regularizer": 4}}.
 
-    `model` is the name of one, by default polytropes; or a Model, which is used as it was built.
+    `model` is the name of one, by default polytropes; a Model, which is used as it was built; or
+    what `load_eos_set` gives.
     `population` takes the place of the default distribution of masses. `progress` is called with
     the steps done and the steps expected.
     """
@@ -245,9 +272,8 @@ def fit(
         own_prior["shape"] = "log-uniform"  # its author has chosen its prior
     resolved = resolved.changed({"prior": own_prior | changes.get("prior", {})})
     result = run_fit(Posterior(model, observations, resolved, population), seed, progress=progress)
-    return Fit(
-        result, [*observations.files, Path(model.settings.crust or "").expanduser().absolute()]
-    )
+    crust = Path(model.settings.crust or "").expanduser().absolute()
+    return Fit(result, [*observations.files, crust, *getattr(model, "files", ())])
 
 
 def load_fit(folder: PathLike) -> Fit:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from eosinfer.cli import output
+from eosinfer.errors import InputError
 from eosinfer.models import MODELS
 
 if TYPE_CHECKING:
@@ -44,6 +45,9 @@ def _report(result: "FitResult") -> str:
         lines.append("The fitted population of masses ends at {} to {} Msun (90%).".format(*ends))
     if check := summary.get("predictive_probability"):
         lines.append(f"A repeat of the data would fit worse with probability {check.value:.2g}.")
+    if result.eos_set:
+        size, count = result.eos_set["size"], len(result.eos_set["names"])
+        lines.append(f"The effective size of the set is {size:,.0f}, of {count:,} EoS.")
     if result.evidence:
         lines.append(f"ln Z = {result.evidence[0]:.2f} ± {result.evidence[1]:.2f}")
     return "\n".join(lines)
@@ -87,6 +91,10 @@ def fit(
     observations: Annotated[Path, typer.Argument(help="A table of stars, or a YAML file.")],
     out: Annotated[Path, typer.Option(help="The folder to write to.")],
     model: Annotated[str | None, typer.Option(help=f"{', '.join(MODELS)}.")] = None,
+    eos_set: Annotated[
+        Path | None, typer.Option(help="Weight this folder of tables, or HDF5 file, instead.")
+    ] = None,
+    eos_weights: Annotated[Path | None, typer.Option(help="A table of its prior weights.")] = None,
     preset: Annotated[
         str, typer.Option(help="default, or paper for the paper's choices.")
     ] = "default",
@@ -103,9 +111,12 @@ def fit(
 ) -> None:
     """Infer the equation of state from observations."""
     from eosinfer.api import fits
+    from eosinfer.models.eos_set import load_eos_set
     from eosinfer.observations.files import read_observations
     from eosinfer.settings.fit import log_even_densities
 
+    if (model and eos_set) or (eos_weights and not eos_set):
+        raise InputError("--eos-set takes the place of --model, and --eos-weights needs it")
     model_flags = {
         "densities": None if segments is None else log_even_densities(segments),
         "free_saturation_pressure": free_saturation_pressure,
@@ -113,12 +124,14 @@ def fit(
     changes = _settings(settings, {"model": model_flags, "prior": {"shape": prior}})
     data = read_observations(observations)
     crust = Path(changes["model"].get("crust") or "").expanduser()
-    folder = fits.destination(out, overwrite, plots, filter(None, [*data.files, settings, crust]))
-    for reading in data.readings:
+    inputs = filter(None, [*data.files, settings, crust, eos_set, eos_weights])
+    folder = fits.destination(out, overwrite, plots, inputs)
+    members = load_eos_set(eos_set, eos_weights) if eos_set else None
+    for reading in [*data.readings, *([members.reading] if members else [])]:
         print(f"Read {output.printable(reading)}", flush=True)
     with _progress_bar(f"Fitting {len(data)} observation(s)") as progress:
-        options: dict[str, Any] = {"settings": changes, "evidence": evidence or None}
-        found = fits.fit(data, model, preset=preset, seed=seed, progress=progress, **options)
+        options: dict[str, Any] = {"settings": changes, "evidence": evidence or None, "seed": seed}
+        found = fits.fit(data, members or model, preset=preset, progress=progress, **options)
     try:
         print(
             *filter(None, [output.printable(data.label), _report(found.result)]),

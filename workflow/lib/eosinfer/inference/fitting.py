@@ -10,7 +10,7 @@ import numpy as np
 from eosinfer.arrays import Floats
 from eosinfer.eos.matter import Matter
 from eosinfer.errors import InputError
-from eosinfer.inference import regions
+from eosinfer.inference import regions, weighting
 from eosinfer.inference.checks import misfits, predictive_checks
 from eosinfer.inference.evidence import log_integral
 from eosinfer.inference.optimiser import maximise
@@ -20,6 +20,7 @@ from eosinfer.inference.prior import sample_prior, some_points
 from eosinfer.inference.result import FitResult
 from eosinfer.inference.sampler import Draws, Progress, sample
 from eosinfer.inference.walls import pressed_walls
+from eosinfer.models.eos_set import EosSet
 from eosinfer.observations.mass_range import cut_off
 from eosinfer.storage import Record
 from eosinfer.structure.curves import BATCH_SIZE
@@ -90,13 +91,35 @@ def _log_evidence(
     return [joint - volume + peaks, math.hypot(joint_error, volume_error)]
 
 
+def _weighted(
+    posterior: Posterior, members: EosSet, random: np.random.Generator
+) -> tuple[Posterior, Record]:
+    """The posterior from which to draw, and the set's weights and evidence."""
+    rough = weighting.rough_logs(posterior, random)
+    if posterior.dimensions == 1 and not np.isfinite(rough[members.weights > 0]).any():
+        raise InputError(posterior.why_nothing_fits(random))
+    after = weighting.weigh(posterior, rough, random)
+    weighting.refuse_too_few(after, posterior.settings.sampler.effective_eos)
+    prior = posterior.given(posterior.observations.with_role("prior"))
+    before = weighting.weigh(prior, weighting.rough_logs(prior, random), random)
+    (joint, joint_error), (volume, volume_error) = after.log_total(), before.log_total()
+    # Another set from the same process would differ by this much.
+    error = math.hypot(joint_error, volume_error, *(after.weights - before.weights))
+    evidence = [joint - volume + float(posterior.data.log_peaks().sum()), error]
+    found = {"names": members.names, "weights": after.weights, "size": after.effective_size}
+    return weighting.arranged(posterior, rough), {"evidence": evidence, "eos_set": found}
+
+
 def run_fit(
     posterior: Posterior, seed: int, extent: Extent = "everything", progress: Progress | None = None
 ) -> FitResult:
     if not (isinstance(seed, int | np.integer) and seed >= 0):
         raise InputError(f"seed: must be a whole number from 0 up (got {seed!r})")
     # Each stage has its own stream, so that asking for the evidence changes nothing else.
-    sampling, polishing, weighing, context, priors = np.random.default_rng(seed).spawn(5)
+    sampling, polishing, weighing, context, priors, sets = np.random.default_rng(seed).spawn(6)
+    of_set: Record = {}
+    if isinstance(posterior.model, EosSet):
+        posterior, of_set = _weighted(posterior, posterior.model, sets)
     model, space = posterior.model, posterior.space
     draws = sample(posterior, posterior.settings.sampler, sampling, progress)
     values, jacobian = space.from_unit(points := to_cube(draws.scores))
@@ -114,10 +137,11 @@ def run_fit(
         posterior.data.digest(posterior.probe),
         units={**model.units, **posterior.population.units},
         **kept,
+        **of_set,
     )
     if posterior.settings.evidence or everything:
         prior = sample_prior(posterior, 2 * _PRIOR_DRAWS // 3, priors)
-    if posterior.settings.evidence:
+    if posterior.settings.evidence and not of_set:
         result = replace(result, evidence=_log_evidence(posterior, draws, prior, weighing))
     if extent != "samples":
         ends, heights = maximise(posterior, points, polishing)

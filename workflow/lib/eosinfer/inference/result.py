@@ -1,5 +1,6 @@
 """What a fit found, as plain values that can be stored and read again."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -68,6 +69,8 @@ class FitResult:
 
     For all data `together` is the probability with its error, and `totals` the other two.
     """
+    eos_set: Record = field(default_factory=dict)
+    """If the model was one: the `names` and posterior `weights`, and their effective `size`."""
 
     @property
     def observation_names(self) -> list[str]:
@@ -82,7 +85,12 @@ class FitResult:
 
     @property
     def effective_samples(self) -> float:
-        return self.convergence.effective_after_thinning(len(self.samples["max_mass"]))
+        chain = self.convergence.effective_after_thinning(len(self.samples["max_mass"]))
+        return float(1 / (1 / chain + 1 / self.eos_set["size"])) if self.eos_set else chain
+
+    def quantities(self, names: Iterable[str]) -> list[str]:
+        """Without a set's index, which is only a label."""
+        return [name for name in names if not (self.eos_set and name == self.parameter_names[0])]
 
     def optimised(self, at_starts: Floats, scale: float) -> tuple[float, float]:
         """A value at the best start, and its noise.
@@ -106,18 +114,20 @@ class FitResult:
         if self.prior_samples:
             sets.append(("prior_", self.prior_samples, len(self.prior_samples["max_mass"]) / 2))
         for prefix, columns, effective in sets:
-            for name in (name for name in columns if name != "log_posterior"):
+            for name in (name for name in self.quantities(columns) if name != "log_posterior"):
                 found = quantiles_with_errors(columns[name], np.array(PERCENTS) / 100, effective)
                 for percent, value, error in zip(PERCENTS, *found, strict=True):
                     rows.append(
                         Value(f"{name}.{prefix}q{percent:02}", value, error, self.unit_of(name))
                     )
-        for name in self.starts:
+        for name in self.quantities(self.starts):
             rows.append(Value(f"{name}.most_likely", *self.most_likely(name), self.unit_of(name)))
         if self.checks and np.isfinite(self.checks["together"][0]):
             rows.append(Value("predictive_probability", *self.checks["together"]))
         if self.evidence:
             rows.append(Value("log_evidence", self.evidence[0], self.evidence[1]))
+        if self.eos_set:
+            rows.append(Value("effective_size", self.eos_set["size"], 0.05 * self.eos_set["size"]))
         return rows
 
     def warnings(self) -> list[str]:

@@ -12,6 +12,7 @@ from eosinfer.outputs import OutputFolder
 from eosinfer.storage import archive_bytes, json_text, rows_of, summary_text, table_text
 
 TABLE_FILES = (RESULT_FILE, "samples.csv", "summary.csv", "settings.json", "most_likely_eos.dat")
+WEIGHTS_FILE = "eos_weights.csv"
 
 
 def most_likely_eos(result: FitResult) -> Eos:
@@ -26,7 +27,11 @@ def fit_files(result: FitResult) -> dict[str, bytes | str]:
         json_text(result.resolved_settings()),
         lal_table(most_likely_eos(result)),
     ]
-    return dict(zip(TABLE_FILES, contents, strict=True))
+    files = dict(zip(TABLE_FILES, contents, strict=True))
+    if result.eos_set:
+        columns = {"eos": result.eos_set["names"], "weight": result.eos_set["weights"]}
+        files[WEIGHTS_FILE] = table_text(rows_of(columns))
+    return files
 
 
 def fit_folder(path: Path, plots: Sequence[str], inputs: Iterable[Path] = ()) -> OutputFolder:

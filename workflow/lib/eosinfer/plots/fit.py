@@ -166,7 +166,9 @@ def draw_fit(result: FitResult, kind: str, make: style.FigureMaker = Figure) -> 
     if kind not in (kinds := plots_of(result)):
         raise InputError(f"this fit has no plot {kind!r}; choose from {', '.join(kinds)}")
     if kind == "corner":
-        own = [name for name in result.parameter_names if not name.startswith("population_")]
+        own = [
+            x for x in result.quantities(result.parameter_names) if not x.startswith("population_")
+        ]
         names = [*own[: _MOST_CORNER - 2], "radius_1.4", "max_mass"]
         figure = make(figsize=(style.PAGE, style.PAGE))
         corner(figure, {name: result.samples[name] for name in names}, result.unit_of)

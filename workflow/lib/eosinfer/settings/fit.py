@@ -126,6 +126,8 @@ class SamplerSettings(Settings):
     effective_samples: Annotated[int, Field(ge=100, le=1_000_000)] = 2000
     max_steps: Annotated[int, Field(ge=10, le=1_000_000)] = 40_000
     optimiser_starts: Annotated[int, Field(ge=2, le=64)] = 6
+    effective_eos: Annotated[float, Field(ge=0)] = 50.0
+    """The least effective size of an EoS set under the posterior."""
 
 
 class FitSettings(Settings):
