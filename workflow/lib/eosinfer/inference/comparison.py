@@ -3,16 +3,18 @@
 import math
 from collections.abc import Mapping
 
-from eosinfer.eos.catalogue import load_eos
+import numpy as np
+
+from eosinfer.arrays import Floats
 from eosinfer.eos.names import catalogue_names
-from eosinfer.errors import InputError
+from eosinfer.inference import weighting
+from eosinfer.inference.posterior import Posterior
 from eosinfer.inference.result import FitResult
-from eosinfer.observations.candidates import Candidates
+from eosinfer.models.eos_set import EosSet, load_eos_set
 from eosinfer.observations.collection import Observations
-from eosinfer.observations.mass_range import with_mass_range
-from eosinfer.settings.fit import LikelihoodSettings
-from eosinfer.storage import Record
-from eosinfer.structure.curves import FINE_RESOLUTION
+from eosinfer.settings.fit import FitSettings, LikelihoodSettings, PriorSettings
+from eosinfer.storage import Record, rows_of
+from eosinfer.structure.batch import StarBatch
 from eosinfer.units import PRESSURE_COLUMNS
 
 COMMON_COLUMNS = ("radius_1.4", "tidal_deformability_1.4", "max_mass", *PRESSURE_COLUMNS)
@@ -48,26 +50,27 @@ def side_by_side(fits: Mapping[str, FitResult]) -> list[Record]:
     return rows
 
 
+def _log_likelihoods(tables: EosSet, observations: Observations, settings: FitSettings) -> Floats:
+    """Of each table, less the peaks, over any other parameters. A fixed seed keeps it the same."""
+    posterior, random = Posterior(tables, observations, settings), np.random.default_rng(0)
+    return weighting.weigh(posterior, weighting.rough_logs(posterior, random), random, True).logs
+
+
 def rank_tables(observations: Observations, settings: LikelihoodSettings) -> list[Record]:
-    """Each table's ln likelihood, the best first, with masses flat.
+    """Each table's ln likelihood, the best first.
 
     What has the role prior counts in the order and the Bayes factors, but not in ln L.
     """
-    for part in (part for part in observations if part.parameters):
-        raise InputError(f"{part.names[0]} has parameters of its own, which a ranking cannot fit")
-    rows: list[Record] = []
-    settings = with_mass_range(settings, observations)
+    tables = load_eos_set(catalogue_names())
+    uncut = FitSettings(prior=PriorSettings(shape="uniform", min_max_mass=0), likelihood=settings)
     data, theory = (observations.with_role(role) for role in ("data", "prior"))
-    for name in catalogue_names():
-        solved = Candidates(
-            load_eos(name).rows(FINE_RESOLUTION), settings, tides=True, lightest=0.0
-        )
-        total = data.log_likelihoods(solved).sum() + data.log_peaks().sum()
-        row = {"eos": name, "log_likelihood": float(total)}
-        row |= {"log_prior": float(theory.log_likelihoods(solved).sum())} if theory else {}
-        row |= {"radius_1.4": float(solved.radius(1.4)[0]), "max_mass": float(solved.max_mass[0])}
-        rows.append(row)
-    totals = {row["eos"]: row["log_likelihood"] + row.get("log_prior", 0.0) for row in rows}
-    best = max(totals.values())
-    rows.sort(key=lambda row: -totals[row["eos"]])
-    return [row | {"log_bayes_factor": totals[row["eos"]] - best} for row in rows]
+    totals = _log_likelihoods(tables, data, uncut) + data.log_peaks().sum()
+    columns = {"eos": tables.names, "log_likelihood": totals}
+    if theory:
+        columns["log_prior"] = _log_likelihoods(tables, theory, uncut)
+        totals = totals + columns["log_prior"]
+    stars = StarBatch(tables.rows(tables.as_batch(np.c_[: len(tables)])))
+    columns |= {"radius_1.4": stars.radius(1.4), "max_mass": stars.max_mass}
+    with np.errstate(invalid="ignore"):  # if none fits
+        rows = rows_of(columns | {"log_bayes_factor": totals - totals.max()})
+    return [rows[place] for place in np.argsort(-totals, kind="stable")]
