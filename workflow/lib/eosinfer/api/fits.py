@@ -209,6 +209,18 @@ class Fit:
         found = destination(Path(folder).expanduser(), overwrite, plots, self._inputs)
         publish(self.result, found, plots)
 
+    def export_eos(self, path: PathLike, *, overwrite: bool = False) -> None:
+        """Write the EoS of each draw, with its stars, to an HDF5 file that `load_eos_set` reads."""
+        from eosinfer.inference.exporting import set_bytes
+
+        if (file := Path(path).expanduser()).suffix.lower() not in (".h5", ".hdf5", ".hdf"):
+            raise InputError(f"{path}: a set is written as HDF5, so its name must end in .h5")
+        folder = OutputFolder(file.parent, "export", self._inputs)
+        folder.check([file.name])
+        if file.exists() and not overwrite:
+            raise InputError(f"{path}: already holds a set; choose another name, or overwrite it")
+        folder.publish({file.name: set_bytes(self._matter)})
+
     def to_arviz(self) -> Any:
         """The samples for ArviZ, with a chain for each walker."""
         import arviz
