@@ -140,11 +140,13 @@ class Posterior:
     def candidates(
         self, values: Floats, settings: LikelihoodSettings | None = None, tides: bool = False
     ) -> Candidates:
-        """An EoS under a pressure floor, or that ends too soon, gets no rows and no stars."""
+        """An EoS under a floor, outside a band of theory or that ends too soon gets no stars."""
         settings = settings or self.settings.likelihood
         rows = self.model.rows(self.space.of_model(values), resolution_for(lightest_mass(settings)))
         allowed = rows.last()[:, DENSITY] >= 0.999 * self.model.causal_up_to
         allowed &= (rows.at_density(self._floors[:, 0]) >= self._floors[:, 1]).all(axis=1)
+        for miss in (part.overshoot(rows) for part in self._theory):
+            allowed &= miss is None or miss == 0
         rows.counts[~allowed] = 0
         named = self.space.by_name(values)
         return Candidates(rows, settings, named, self.population, tides, derive=self.space.derived)
@@ -213,16 +215,16 @@ class Posterior:
     def probe(self) -> Candidates:
         """Some EoS of the prior, always the same."""
         points = np.random.default_rng(0).random((20 * PROBES, self.dimensions))
-        drawn = self._without_theory().evaluate(points)
-        return self.candidates(drawn.parameters[np.isfinite(drawn.prior)][:PROBES])
+        drawn = (bare := self._without_theory()).evaluate(points)
+        return bare.candidates(drawn.parameters[np.isfinite(drawn.prior)][:PROBES])
 
     def why_nothing_fits(self, random: np.random.Generator) -> str:
-        drawn = self._without_theory().evaluate(random.random((20_000, self.dimensions)))
+        drawn = (bare := self._without_theory()).evaluate(random.random((20_000, self.dimensions)))
         allowed = drawn.parameters[np.isfinite(drawn.prior)][:2000]
         if len(allowed) < 5:
             return self._why_no_prior(drawn.parameters[:2000])
         observations = self.observations
-        terms = np.vstack([observations.log_likelihoods(stars) for stars in self.batches(allowed)])
+        terms = np.vstack([observations.log_likelihoods(stars) for stars in bare.batches(allowed)])
         if hopeless := [observations.names[n] for n in np.flatnonzero(~np.isfinite(terms).any(0))]:
             return f"no allowed EoS fits {', '.join(hopeless[:5])}; check its values and units"
         return "almost no allowed EoS fits all the observations together"
