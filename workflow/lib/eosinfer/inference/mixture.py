@@ -90,13 +90,22 @@ class Mixture:
 
     @classmethod
     def fit(
-        cls, points: Floats, effective: float, random: np.random.Generator, rounds: int = 10
+        cls,
+        points: Floats,
+        effective: float,
+        random: np.random.Generator,
+        rounds: int = 10,
+        wary: bool = False,
     ) -> "Mixture":
-        """Expectation–maximisation, with as many components as `effective` samples can shape."""
+        """Expectation–maximisation, with as many components as `effective` samples can shape.
+
+        If `wary`, it has a quarter of those, and each is a little wider than its samples.
+        """
         points, size = random.permutation(points)[:_MOST_POINTS], points.shape[1]
         effective = min(effective, len(points))
         supported = effective / (_SAMPLES_PER_NUMBER * (size + 1) * (size + 2) / 2)
         count = int(np.clip(supported, np.clip(effective / (4 * size), 1, 8), _MOST_COMPONENTS))
+        count = min(count, max(4, int(supported / 4))) if wary else count
         _, mean, covariance = moments(points, np.full((1, len(points)), 1 / len(points)))
         whole, freedoms = cholesky_factors(covariance), np.full(count, max(7.0, 1.2 * size))
         # The first shares go by plain distance. In the draws' own metric two modes lie close.
@@ -126,6 +135,8 @@ class Mixture:
         return cls(
             np.append((1 - _WIDE_SHARE) * weights / weights.sum(), _WIDE_SHARE),
             np.vstack([mixture.means, mean]),
-            np.concatenate([mixture.factors, _WIDE_SCALE * whole]),
+            np.concatenate(
+                [mixture.factors * (1 + wary * min(0.15, size / 100)), _WIDE_SCALE * whole]
+            ),
             np.append(mixture.freedoms, _WIDE_FREEDOM),
         )

@@ -30,11 +30,14 @@ class Product:
         effective: float,
         random: np.random.Generator,
         rounds: int = 10,
+        wary: bool = False,
     ) -> "Product":
         """`splits` are the columns at which a new block starts."""
-        shear = Shear.fit(points, effective)
+        shear = Shear.fit(points, effective / (16 if wary else 1))
         blocks = np.split(shear(points), splits, axis=1)
-        return cls(shear, tuple(Mixture.fit(each, effective, random, rounds) for each in blocks))
+        return cls(
+            shear, tuple(Mixture.fit(each, effective, random, rounds, wary) for each in blocks)
+        )
 
     def _paired(self, points: Floats) -> list[tuple[Mixture, Floats]]:
         splits = np.cumsum([part.means.shape[1] for part in self.parts[:-1]], dtype=int)

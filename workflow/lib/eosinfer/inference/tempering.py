@@ -18,7 +18,7 @@ from eosinfer.observations.clusters import effective_count
 _CHAINS, _FIRST_POPULATION = 320, 750
 _MOST_DRAWS, _MOST_STAGES, _MOST_SWEEPS = 1_000_000, 300, 40
 _REFINEMENTS = 3
-_RARE = 0.01
+_RARE, _MANY = 0.01, 10
 _TILT = 0.25  # the power of posterior/mixture by which a draw counts
 
 
@@ -176,7 +176,9 @@ def refitted(target: Target, particles: Particles, random: np.random.Generator) 
     logs = some.log_ratios + log_normal(some.scores) - proposal.mixture.log_density(some.scores)
     weights = np.exp(_TILT * np.clip(logs - np.median(logs), 0, 6))
     shaping = _resampled(some, weights, int(min(size, 20_000, 2 * particles.effective)), random)
-    mixture = Product.fit(shaping.scores, target.splits, particles.effective, random)
+    # Among many parameters a close fit follows the noise of the draws, and leaves holes.
+    wary = min([*target.splits, target.dimensions]) >= _MANY
+    mixture = Product.fit(shaping.scores, target.splits, particles.effective, random, wary=wary)
     return replace(particles, proposal=replace(proposal, mixture=mixture))
 
 
