@@ -1,6 +1,7 @@
 """`eosinfer fit`."""
 
 import contextlib
+import re
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -19,14 +20,15 @@ _TITLES = {"radius_1.4": "R(1.4)", "tidal_deformability_1.4": "Λ(1.4)", "max_ma
 
 
 def title_of(column: str) -> str:
-    return _TITLES.get(column) or f"P({column.removeprefix('pressure_')} ρ_sat)"
+    return _TITLES.get(column) or re.sub(r"^pressure_([\d.]+)$", r"P(\1 ρ_sat)", column)
 
 
 def _report(result: "FitResult") -> str:
     from eosinfer.inference.comparison import COMMON_COLUMNS
 
     summary, chain, rows = {row.key: row for row in result.summary()}, result.convergence, []
-    for column in COMMON_COLUMNS:
+    own = [x for x in result.samples if x in result.units and not x.startswith("population_")]
+    for column in (*COMMON_COLUMNS, *own):
         keys = ("q05", "q16", "q50", "q84", "q95", "prior_q05", "prior_q95", "most_likely")
         at = {key: output.number(summary[f"{column}.{key}"].value) for key in keys}
         spans = (f"{at[low]} to {at[high]}" for low, high in (keys[1:4:2], keys[0:5:4], keys[5:7]))

@@ -118,7 +118,9 @@ class MeanField(Nucleonic):
     """
 
     name = "mean-field"
-    units = dict(Nucleonic.units, n0="fm^-3") | dict.fromkeys(("E0", "K", "J", "L"), "MeV")
+    units = dict(Nucleonic.units, n0="fm^-3", mstar="", zeta="") | dict.fromkeys(
+        ("E0", "K", "J", "L"), "MeV"
+    )
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)

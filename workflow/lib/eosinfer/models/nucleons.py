@@ -108,6 +108,7 @@ class Nucleonic(Ranged):
 
     crust_fineness, own_energies = 1.4, True
     units: ClassVar[Mapping[str, str]] = {
+        **{f"proton_fraction_{density:g}": "" for density in _SHOWN},
         "direct_urca_density": "rho_sat",
         "direct_urca_mass": "Msun",
     }

@@ -29,7 +29,7 @@ class QuarkStar(Ranged):
     crust = None
     radius_range = (8.0, 16.0)
     own_energies = True
-    units = {"surface_density": "rho_sat", "bag_constant": "MeV/fm^3"}  # noqa: RUF012
+    units = {"surface_density": "rho_sat", "cs2": "", "bag_constant": "MeV/fm^3"}  # noqa: RUF012
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         if options.pop("crust", None) not in (None, Model.crust):

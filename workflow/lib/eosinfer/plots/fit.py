@@ -157,6 +157,18 @@ def _draw_relation(axes: Axes, drawing: Record, quantity: str) -> None:
     frame(axes, quantity, [posterior, drawing["prior"]], drawing["data"])
 
 
+def _best_measured(result: FitResult, count: int) -> list[str]:
+    """Of the EoS's and the likelihoods' parameters, those that the data have changed most."""
+
+    def change(name: str) -> float:
+        prior = np.sort(result.prior_samples[name])
+        ranks = np.sort(prior.searchsorted(result.samples[name])) / len(prior)
+        return float(abs(ranks - np.linspace(0, 1, len(ranks))).max())
+
+    own = [x for x in result.quantities(result.parameter_names) if not x.startswith("population_")]
+    return sorted(sorted(own, key=change)[-count:], key=own.index)
+
+
 def plots_of(result: FitResult) -> list[str]:
     return [kind for kind in FIT_PLOTS if kind != "population" or kind in result.drawing]
 
@@ -166,10 +178,7 @@ def draw_fit(result: FitResult, kind: str, make: style.FigureMaker = Figure) -> 
     if kind not in (kinds := plots_of(result)):
         raise InputError(f"this fit has no plot {kind!r}; choose from {', '.join(kinds)}")
     if kind == "corner":
-        own = [
-            x for x in result.quantities(result.parameter_names) if not x.startswith("population_")
-        ]
-        names = [*own[: _MOST_CORNER - 2], "radius_1.4", "max_mass"]
+        names = [*_best_measured(result, _MOST_CORNER - 2), "radius_1.4", "max_mass"]
         figure = make(figsize=(style.PAGE, style.PAGE))
         corner(figure, {name: result.samples[name] for name in names}, result.unit_of)
         figure.text(0.95, 0.95, "Contours hold 68% and 95%", ha="right")

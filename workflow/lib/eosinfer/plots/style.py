@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -92,7 +93,17 @@ def symbol(column: str) -> str:
         "onset_density": "Onset",
         "energy_jump": "Δε/ε",
         "core_cs2": "Core $c_s^2$",
+        "cs2": "$c_s^2$",
+        "mean_cs2": "Mean $c_s^2$",
+        "break_density": "Break",
+        "surface_density": "Surface density",
+        "n0": "$n_0$",
+        "E0": "$E_0$",
+        "mstar": "$M^*/M$",
+        "zeta": "ζ",
     }
+    if nuclear := re.fullmatch(r"([EKQZL])_(sat|sym)", column):
+        return f"${nuclear[1]}_\\mathrm{{{nuclear[2]}}}$"
     for stem, shown in (
         ("P", "P"),
         ("hadronic_P", "P^\\mathrm{had}"),
@@ -105,9 +116,8 @@ def symbol(column: str) -> str:
 
 
 def unit_label(unit: str) -> str:
-    return {"MeV/fm^3": "MeV/fm³", "Msun": "M$_\\odot$", "rho_sat": "ρ$_\\mathrm{sat}$"}.get(
-        unit, literal(unit)
-    )
+    known = {"MeV/fm^3": "MeV/fm³", "fm^-3": "fm$^{-3}$", "Msun": "M$_\\odot$"}
+    return (known | {"rho_sat": "ρ$_\\mathrm{sat}$"}).get(unit, literal(unit))
 
 
 def mass_radius_axes(axes: Axes, radii: tuple[float, float], masses: tuple[float, float]) -> None:
