@@ -17,7 +17,7 @@ from eosinfer.settings.fit import preset_settings
 from timing import ROOT, best_of, duration, prior_draws, python, ratio
 
 Row = tuple[str, float, str]
-MODELS = (eosinfer.Polytropes(), eosinfer.SoundSpeed(), eosinfer.Spectral(), eosinfer.Transition())
+MODEL = eosinfer.Polytropes(free_saturation_pressure=True)
 ENTRIES = {
     "samples": "{type: samples, file: samples.txt, columns: [mass, radius]}",
     "grid": "{type: grid, file: grid.txt, columns: [mass, radius, density]}",
@@ -64,7 +64,7 @@ def write_inputs(folder: Path) -> None:
 
 
 def solver_rows(folder: Path) -> Iterator[Row]:
-    model = MODELS[0]
+    model = eosinfer.Polytropes()
     draws = prior_draws(model, 20_000)
     yield "`solve`, one EoS", best_of(lambda: eosinfer.solve(model.eos(draws[0])).radius(1.4)), ""
     for rows in (100, 10_000):
@@ -77,23 +77,10 @@ def solver_rows(folder: Path) -> Iterator[Row]:
     one, two = (best_of(lambda n=n: model.predict(million, threads=n), 2) for n in (1, 2))
     yield "`predict`, a million curves, one core", one, ""
     yield "`predict`, a million curves, two cores", two, f"{one / two:.2f} times as fast"
-    for quantity, label in (("radius", ""), ("tidal_deformability", " with tides")):
-        times = []
-        for each in MODELS:
-            own = prior_draws(each, 20_000)
-            times.append(
-                best_of(lambda m=each, p=own, q=quantity: m.predict(p, [1.4], [q], threads=1), 3)
-                / len(own)
-            )
-            yield (
-                f"`predict`, {each.name}{label}, per curve",
-                times[-1],
-                f"{times[-1] / times[0]:.1f} times the polytropes",
-            )
 
 
-def sampling(title: str, posterior: Posterior, seeds: int = 3) -> Row:
-    run_fit(posterior, 99, "samples")
+def sampling(title: str, posterior: Posterior, seeds: int = 2) -> Row:
+    posterior.log_ratio(np.random.default_rng(0).normal(size=(500, posterior.dimensions)))
     start = time.perf_counter()
     samples = sum(
         run_fit(posterior, seed, "samples").convergence.effective_samples for seed in range(seeds)
@@ -107,10 +94,10 @@ def star_rows() -> Iterator[Row]:
     random, masses = np.random.default_rng(1), np.linspace(1.1, 2.0, 100)
     sizes = np.exp(random.uniform(*np.log([[0.002, 0.1], [0.2, 1.5]]), (100, 2))).T
     mixed = sizes[..., None] * random.uniform(0.7, 1.4, (2, 100, 2))
-    points, times = random.uniform(0.45, 0.9, (2048, 5)), []
+    points, times = random.uniform(0.35, 0.8, (2048, 12)), []
     for label, errors in (("like", (0.1, 0.5)), ("mixed", mixed)):
         stars = GaussianStars.create(masses, eosinfer.solve("SLY").radius(masses), *errors)
-        posterior = Posterior(MODELS[0], eosinfer.Observations([stars]), eosinfer.FitSettings())
+        posterior = Posterior(MODEL, eosinfer.Observations([stars]), eosinfer.FitSettings())
         times.append(best_of(lambda each=posterior: each.evaluate(points)) / len(points))
         note = f"{times[-1] / times[0]:.1f} times the like ones"
         yield f"100 stars of {label} precision, per EoS", times[-1], note
@@ -121,17 +108,17 @@ def fit_rows(folder: Path) -> Iterator[Row]:
         eosinfer.FitSettings(),
         eosinfer.read_observations(ROOT / "tests/data/mock_stars.csv"),
     )
-    yield sampling("the paper's 15 stars", Posterior(MODELS[0], mock, preset_settings("paper")), 10)
-    for model in MODELS:
-        yield sampling(f"15 stars, {model.name}", Posterior(model, mock, default))
+    yield sampling(
+        "the paper's 15 stars", Posterior(eosinfer.Polytropes(), mock, preset_settings("paper")), 5
+    )
     stars = eosinfer.solve(eosinfer.load_eos("AP3"))
     for count in (15, 150, 1500):
         data = eosinfer.mock_observations(stars, np.linspace(1.1, 2.1, count), seed=count)
-        yield sampling(f"{count:,} stars of AP3", Posterior(MODELS[0], data, default), 2)
+        yield sampling(f"{count:,} stars of AP3", Posterior(MODEL, data, default), 1)
     yield from star_rows()
     for kind in ENTRIES:
         data = eosinfer.read_observations(folder / f"{kind}.yaml")
-        yield sampling(f"one `{kind}` entry", Posterior(MODELS[0], data, default))
+        yield sampling(f"one `{kind}` entry", Posterior(MODEL, data, default))
     yield "`fit`, 15 stars", best_of(lambda: eosinfer.fit(mock), 2), "with optimum, prior and bands"
     yield (
         "`fit`, 15 stars, with evidence",
@@ -158,7 +145,6 @@ def command_rows(folder: Path) -> Iterator[Row]:
         ("", f"fit mock_stars.csv --no-plots {saved}"),
         (", 4 sets of samples and a merger, first use", f"fit mixed.yaml {saved}"),
         (", 4 sets of samples and a merger", f"fit mixed.yaml {saved}"),
-        (", first use", f"fit mixed.yaml --model sound-speed --no-plots {saved}"),
         ("", f"fit mixed.yaml --model sound-speed --segments 24 --no-plots {saved}"),
         (", 2,000,000 samples", f"fit large.yaml {saved}"),
         ("", "compare fit --catalogue mixed.yaml"),

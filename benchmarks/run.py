@@ -1,6 +1,6 @@
 """Measure, and rewrite the tables in docs/performance.md.
 
-python benchmarks/run.py [peers] [features] [targets] [scale]      by default all of them
+python benchmarks/run.py [peers] [models] [features] [targets] [scale]    by default all of them
 """
 
 import os
@@ -12,6 +12,7 @@ from tabulate import tabulate
 
 SECTIONS = {
     "peers": "peers:measure",
+    "models": "models:measure",
     "features": "features:measure",
     "targets": "study:measure_targets",
     "scale": "study:measure_scale",
