@@ -35,9 +35,9 @@ def test_the_tutorial(tmp_path):
 def test_the_python_examples(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    ((_, code),) = blocks(page, "python")
+    code = "".join(code for _, code in blocks(page, "python"))
     exec(code, names := {})
-    assert code.count("\n") < 30
+    assert all(each.count("\n") < 30 for _, each in blocks(page, "python"))
     assert 11 < names["fit"].samples["radius_1.4"].median() < 12.5
 
 
