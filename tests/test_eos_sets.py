@@ -8,7 +8,7 @@ from scipy.special import logsumexp
 from scipy.stats import norm
 
 import eosinfer
-from helpers import SHORT, assert_one_line_error, cli, narrow, prior_draws
+from helpers import DATA, SHORT, assert_one_line_error, cli, narrow, prior_draws
 
 MODEL, G_PER_CM3 = eosinfer.Polytropes(), 5.60958865e-13
 STARS = [{"mass": m, "radius": 12.2, "mass_error": 0.05, "radius_error": 0.8} for m in (1.3, 1.9)]
@@ -44,7 +44,7 @@ def folder(tmp_path):
 
 @pytest.fixture(scope="module")
 def drawn():
-    draws = prior_draws(MODEL, 400)
+    draws = np.array([*dict.fromkeys(map(tuple, prior_draws(MODEL, 450)))][:400])
     return draws, [MODEL.eos(each) for each in draws]
 
 
@@ -89,6 +89,8 @@ def test_an_hdf5_file_in_the_order_of_its_numbers(tmp_path):
     "text",
     [
         "1\n2\n0\n5\n",
+        ",weight\n0,1\n1,2\n2,0\n10,5\n",
+        "0.000e+00 1.0e+00\n1.000e+00 2.0e+00\n2.000e+00 0.0e+00\n1.000e+01 5.0e+00\n",
         "eos,weight\n10,5\n0,1\n1,2\n2,0\n77,9\n",
         "Name;Weight\neos-draw-000000.csv;0,5\neos-draw-000001.csv;1,0\n"
         "eos-draw-000002.csv;0,0\neos-draw-000010.csv;2,5\n",
@@ -96,7 +98,8 @@ def test_an_hdf5_file_in_the_order_of_its_numbers(tmp_path):
     ],
 )
 def test_weights_as_people_write_them(folder, text):
-    (folder / "weights.csv").write_text(text)
+    (folder / "Prior_Weights.csv").write_text(text)
+    (folder / "weights.bak").write_text("1\n1\n1\n1\n")
     assert eosinfer.load_eos_set(folder).weights == pytest.approx(np.array([1, 2, 0, 5]) / 8)
 
 
@@ -106,12 +109,40 @@ def test_weights_as_people_write_them(folder, text):
         ([1, 2], "2 weight.s. for 4 EoS"),
         ([1, -2, 1, 1], "0 or more"),
         ([0, 0, 0, 0], "not all 0"),
+        ({"a0": 1, "b1": 1, "c2": 1, "d10": 1}, "no weight for eos-draw-000000"),
+        (pd.DataFrame({"weight (log)": [1, 2, 3, 4]}), "natural logarithms as logweight"),
+        (pd.DataFrame({"logweight [log10]": [1, 2, 3, 4]}), "natural logarithms"),
         ({"0": 1, "1": 1, "2": 1}, "no weight for eos-draw-000010"),
     ],
 )
 def test_faulty_weights_are_refused(folder, weights, words):
     with pytest.raises(eosinfer.InputError, match=words):
         eosinfer.load_eos_set(folder, weights)
+
+
+def test_weights_in_hdf5_follow_its_names(tmp_path):
+    with h5py.File(path := tmp_path / "set.h5", "w") as file:
+        for name in FEW:
+            file[f"eos/{name}"] = columns_of(name).to_records(index=False)
+        file["weights"] = [[1], [2], [3], [4]]
+    with pytest.raises(eosinfer.InputError, match="whose each weight is"):
+        eosinfer.load_eos_set(path)
+    with h5py.File(path, "a") as file:
+        file["names"] = FEW
+    members = eosinfer.load_eos_set(path)
+    assert [members.weights[members.names.index(x)] for x in FEW] == pytest.approx(
+        [0.1, 0.2, 0.3, 0.4]
+    )
+
+
+def test_copies_of_an_eos_count_once():
+    with pytest.raises(eosinfer.ConvergenceError, match=r"effective size is [123]\.\d"):
+        eosinfer.fit(STARS, eosinfer.load_eos_set(FEW * 50), preset="paper")
+
+
+def test_a_folder_of_compose_tables_behind_a_link(tmp_path):
+    (tmp_path / "linked").symlink_to(source := DATA / "cases/eos/compose_ns")
+    assert_holds(eosinfer.load_eos_set(tmp_path), [source])
 
 
 def test_weights_and_evidence_with_a_parameter_of_the_likelihood(drawn):

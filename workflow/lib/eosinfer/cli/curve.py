@@ -19,7 +19,7 @@ _HEADERS = {
 }
 
 
-def _listed(text: str | None) -> list[str] | None:
+def listed(text: str | None) -> list[str] | None:
     return None if text is None else [part.strip() for part in text.split(",")]
 
 
@@ -53,7 +53,7 @@ def curve(
     if eos.upper() in map(str.upper, PUBLISHED) and not Path(eos).exists():
         matter = MeanField().eos(eos)
     else:
-        matter = load_eos(eos, columns=_listed(columns), units=_listed(units), surface=surface)
+        matter = load_eos(eos, columns=listed(columns), units=listed(units), surface=surface)
     stars = solve(matter)
     masses = mass or [
         *(step / 5 for step in range(5, math.ceil(5 * stars.max_mass))),

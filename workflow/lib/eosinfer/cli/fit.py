@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from eosinfer.cli import output
+from eosinfer.cli.curve import listed
 from eosinfer.errors import InputError
 from eosinfer.models import MODELS
 
@@ -97,6 +98,9 @@ def fit(
         Path | None, typer.Option(help="Weight this folder of tables, or HDF5 file, instead.")
     ] = None,
     eos_weights: Annotated[Path | None, typer.Option(help="A table of its prior weights.")] = None,
+    columns: Annotated[str | None, typer.Option(help="Of its tables, as for `curve`.")] = None,
+    units: Annotated[str | None, typer.Option(help="Of its tables.")] = None,
+    surface: Annotated[str | None, typer.Option(help="Of its tables.")] = None,
     preset: Annotated[
         str, typer.Option(help="default, or paper for the paper's choices.")
     ] = "default",
@@ -113,12 +117,13 @@ def fit(
 ) -> None:
     """Infer the equation of state from observations."""
     from eosinfer.api import fits
+    from eosinfer.inference.saving import WEIGHTS_FILE
     from eosinfer.models.eos_set import load_eos_set
     from eosinfer.observations.files import read_observations
     from eosinfer.settings.fit import log_even_densities
 
-    if (model and eos_set) or (eos_weights and not eos_set):
-        raise InputError("--eos-set takes the place of --model, and --eos-weights needs it")
+    if (model and eos_set) or (any([eos_weights, columns, units, surface]) and not eos_set):
+        raise InputError("--eos-set takes the place of --model, and the flags for a set need it")
     model_flags = {
         "densities": None if segments is None else log_even_densities(segments),
         "free_saturation_pressure": free_saturation_pressure,
@@ -128,7 +133,9 @@ def fit(
     crust = Path(changes["model"].get("crust") or "").expanduser()
     inputs = filter(None, [*data.files, settings, crust, eos_set, eos_weights])
     folder = fits.destination(out, overwrite, plots, inputs)
-    members = load_eos_set(eos_set, eos_weights) if eos_set else None
+    folder.check([WEIGHTS_FILE] if eos_set else [])
+    told: dict[str, Any] = {"columns": listed(columns), "units": listed(units), "surface": surface}
+    members = load_eos_set(eos_set, eos_weights, **told) if eos_set else None
     for reading in [*data.readings, *([members.reading] if members else [])]:
         print(f"Read {output.printable(reading)}", flush=True)
     with _progress_bar(f"Fitting {len(data)} observation(s)") as progress:

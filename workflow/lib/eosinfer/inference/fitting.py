@@ -104,7 +104,7 @@ def _weighted(
     before = weighting.weigh(prior, weighting.rough_logs(prior, random), random)
     (joint, joint_error), (volume, volume_error) = after.log_total(), before.log_total()
     # Another set from the same process would differ by this much.
-    error = math.hypot(joint_error, volume_error, *(after.weights - before.weights))
+    error = math.hypot(joint_error, volume_error, *after.merged(after.weights - before.weights))
     evidence = [joint - volume + float(posterior.data.log_peaks().sum()), error]
     found = {"names": members.names, "weights": after.weights, "size": after.effective_size}
     return weighting.arranged(posterior, rough), {"evidence": evidence, "eos_set": found}

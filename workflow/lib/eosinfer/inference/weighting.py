@@ -25,7 +25,11 @@ _FROM_PRIOR = 0.2  # the share of draws that bounds the weights where the mixtur
 class Weighed:
     halves: Floats
     """Two independent estimates [2, EoS] of ln ∫ prior × L over the other parameters."""
-    prior: Floats
+    members: EosSet
+
+    @property
+    def prior(self) -> Floats:
+        return self.members.weights
 
     @property
     def logs(self) -> Floats:
@@ -40,10 +44,17 @@ class Weighed:
     def weights(self) -> Floats:
         return np.asarray(self._shares.mean(axis=0))
 
+    def merged(self, weights: Floats) -> Floats:
+        """Copies of one EoS count as one."""
+        return np.asarray(np.bincount(self.members.originals, weights), dtype=float)
+
     @property
     def effective_size(self) -> float:
         """1/Σw². The product of the halves leaves out the noise of the integrals."""
-        return float(min(1 / max(self._shares.prod(axis=0).sum(), 1e-300), (self.prior > 0).sum()))
+        first, second = map(self.merged, self._shares)
+        return float(
+            min(1 / max((first * second).sum(), 1e-300), (self.merged(self.prior) > 0).sum())
+        )
 
     def log_total(self) -> tuple[float, float]:
         """With the error of the integrals."""
@@ -83,9 +94,10 @@ def weigh(
     posterior: Posterior, rough: Floats, random: np.random.Generator, evenly: bool = False
 ) -> Weighed:
     """Every EoS gets draws of the other parameters. Unless `evenly`, likely ones get more."""
-    prior, others = _set_of(posterior).weights, posterior.dimensions - 1
+    members, others = _set_of(posterior), posterior.dimensions - 1
+    prior = members.weights
     if others == 0:
-        return Weighed(np.array([rough, rough]), prior)
+        return Weighed(np.array([rough, rough]), members)
     particles = temper(ordered := arranged(posterior, rough), random)[1]
     mixture = Product.fit(particles.walkers.scores[:, 1:], (), particles.effective, random)
     visited = ordered.space.from_unit(to_cube(particles.walkers.scores))[0][:, 0].astype(int)
@@ -103,7 +115,7 @@ def weigh(
                 excess, math.log(_FROM_PRIOR)
             )
             np.logaddexp.at(half, some, logs)
-    return Weighed(halves - np.log(counts), prior)
+    return Weighed(halves - np.log(counts), members)
 
 
 def refuse_too_few(weighed: Weighed, least: float) -> None:

@@ -11,14 +11,13 @@ from eosinfer.arrays import Floats, Ints
 from eosinfer.eos import sets
 from eosinfer.eos.catalogue import checked_surface, load_eos
 from eosinfer.eos.matter import Matter
-from eosinfer.eos.rows import Rows
+from eosinfer.eos.rows import DENSITY, Rows
 from eosinfer.eos.table import Eos
 from eosinfer.eos.thinning import table_of, thinned_rows
-from eosinfer.eos.weights import ALIASES, weights_for
+from eosinfer.eos.weights import weights_for
 from eosinfer.errors import InputError
 from eosinfer.models.model import Model
 from eosinfer.reading.formats import is_path
-from eosinfer.reading.notation import quantity_named
 
 INDEX = "eos"
 
@@ -30,7 +29,6 @@ class EosSet(Model):
     crust = None
     parameter_names = (INDEX,)
     causal_up_to = 0.0
-    is_self_bound = False
 
     def __init__(self, names: Sequence[str], tables: Iterable[Floats], weights: Floats) -> None:
         """Each table has rows of P and ε."""
@@ -43,12 +41,21 @@ class EosSet(Model):
         offsets = np.cumsum([0, *map(len, cores)])
         self._matter = Matter(np.vstack(cores), offsets, None, np.zeros(len(cores)))
         self._arrange(np.arange(len(cores)))
+        first: dict[int, int] = {}
+        self.originals = np.array(
+            [first.setdefault(hash(x.tobytes()), n) for n, x in enumerate(cores)]
+        )
+        """For each EoS the first that is the same, since a chain repeats its draws."""
 
     def __len__(self) -> int:
         return len(self.names)
 
     def __repr__(self) -> str:
         return f"EosSet({len(self):,} EoS)"
+
+    @property
+    def is_self_bound(self) -> bool:
+        return bool((self._matter.cores[self._matter.offsets[:-1], DENSITY] > 0.5).all())
 
     def _arrange(self, order: Ints) -> None:
         self._order = order[self.weights[order] > 0]
@@ -71,6 +78,8 @@ class EosSet(Model):
 
     def as_batch(self, parameters: Any) -> Floats:
         """An EoS can be given by its name too."""
+        if "model" in getattr(parameters, "attrs", ()):
+            raise InputError("a fit's samples may be of another set; use fit.predict")
         known = isinstance(parameters, str) and parameters in self.names
         return super().as_batch(self.names.index(parameters) if known else parameters)
 
@@ -82,28 +91,29 @@ class EosSet(Model):
         return Eos.from_pressures(self.names[self._places(batch)[0]], pressures, energies)
 
 
-def _weights(
-    names: Sequence[str], given: Any, source: str = "weights", logs: bool = False
-) -> Floats:
-    return weights_for(names, np.ones(len(names)) if given is None else given, source, logs)
+def _weights(names: Sequence[str], given: Any) -> Floats:
+    return weights_for(names, np.ones(len(names)) if given is None else given, "weights")
 
 
 def _from_folder(folder: Path, weights: Any, members: sets.Members) -> tuple[EosSet, Any]:
-    own: Any = min(folder.glob("[Ww]eights.*"), default=None) if weights is None else weights
-    paths = [x for x in sets.files_of(folder) if not (is_path(own) and x.name == Path(own).name)]
-    names = [path.name.removesuffix(".gz").removesuffix(path.suffix) for path in paths]
+    own: Any = sets.weights_in(folder) if weights is None else weights
+    paths, others = sets.files_of(folder, Path(own).expanduser() if is_path(own) else None)
+    names = [
+        path.name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem for path in paths
+    ]
     if len(set(names)) < len(names):
         names = [path.relative_to(folder).as_posix() for path in paths]
-    return EosSet(names, sets.read_files(paths, members), _weights(names, own)), own
+    found = EosSet(names, sets.read_files(paths, members), _weights(names, own))
+    found.reading += f"; left out {others:,} other file(s)" * bool(others)
+    return found, own
 
 
 def _from_hdf5(path: Path, weights: Any, members: sets.Members) -> tuple[EosSet, Any]:
     with sets.open_hdf5(path) as (file, names):
-        kinds = {quantity_named(key, ALIASES): key for key in file}
-        key = (kinds.get("weight") or kinds.get("log_weight")) if weights is None else None
-        stored = key and (file[key][: len(names) + 1], f"{path}, {key}", "weight" not in kinds)
-        found = _weights(names, *(stored or [weights]))
-        return EosSet(names, sets.read_group(file["eos"], names, members), found), key or weights
+        stored = sets.stored_weights(file, names) if weights is None else None
+        own = _weights(names, weights if stored is None else stored)
+        found = EosSet(names, sets.read_group(file["eos"], names, members), own)
+    return found, weights if stored is None else path
 
 
 def load_eos_set(
