@@ -86,9 +86,10 @@ def test_bands_are_read_as_their_authors_lay_them_out(tmp_path, layout):
     [
         ({"band": "Hebeler 2013", "up_to": 1.5}, "known from 0.508 to 1.1"),
         ({"band": "mine"}, "one of hebeler"),
-        ({}, "either `band`"),
+        ({"file": np.linspace([0.08, 8.5, 11], [0.24, 20.5, 27], 9)}, "not the pressures"),
+        ({"band": None}, "either `band`"),
         ({"band": "koehn", "up_to": 0.24}, "up_to"),
-        ({"file": np.transpose(band_columns()[:3]) * [1, 1e3, 1e3]}, "not the pressures"),
+        ({"file": np.transpose(band_columns()[:3]) * [1, 1e3, 1e3]}, "give pressures in MeV"),
     ],
 )
 def test_a_faulty_band_is_refused(entry, words):

@@ -59,6 +59,12 @@ BANDS = {
 _STEP = 0.04  # in ln ρ, between the densities at which the band is checked
 
 
+def _is_nuclear(densities: Floats, highs: Floats) -> bool:
+    """Nuclear matter has P ≈ 3 (n/n₀)^2.7 MeV/fm³. The wrong unit of n is 140 times off."""
+    ratios = highs / (3 * (densities / NUCLEAR_DENSITY) ** 2.7)
+    return bool(np.all((ratios > 1 / 4) & (ratios < 4)))
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class ChiralBand(PressureBand):
     needs_crust: ClassVar[bool] = True
@@ -72,7 +78,9 @@ class ChiralEntry(BandEntry):
 
     @field_validator("band")
     @classmethod
-    def _known(cls, band: str) -> str:
+    def _known(cls, band: str | None) -> str | None:
+        if band is None:
+            return None
         names = {name.replace("-", ""): name for name in BANDS}
         if (plain := re.sub(r"20\d\d|[\W_]", "", band.lower())) not in names:
             raise ValueError(f"must be one of {', '.join(BANDS)}; for your own give `file`")
@@ -93,13 +101,9 @@ class ChiralEntry(BandEntry):
         return Columns(table, BAND, {str(n + 1): "skip" for n in spare}, usual)
 
     def unstated_unit(self, densities: Floats, highs: Floats) -> DensityUnit:
-        """Nuclear matter has P ≈ 3 (n/n₀)^2.7 MeV/fm³, and the wrong unit is 140 times off."""
-        units: tuple[DensityUnit, ...] = ("fm^-3", "n0")
-        for unit in units:
-            usual = 3 * (densities.max() * DENSITY_UNITS[unit] / NUCLEAR_DENSITY) ** 2.7
-            if usual / 5 < highs[densities.argmax()] < 5 * usual:
-                return unit
-        raise InputError("these are not the pressures of nuclear matter in MeV/fm³")
+        last = densities.argmax()
+        in_fm = _is_nuclear(densities[last] * DENSITY_UNITS["fm^-3"], highs[last])
+        return "fm^-3" if in_fm else "n0"
 
     def build(self, sources: Sources) -> ChiralBand:
         if (self.band is None) == (self.file is None):
@@ -109,6 +113,11 @@ class ChiralEntry(BandEntry):
         else:
             read = super().build(sources)
             assert isinstance(read, PressureBand)
+            if not (_is_nuclear(read.densities, read.highs) and np.diff(read.densities).all()):
+                raise InputError(
+                    "these are not the pressures of nuclear matter in MeV/fm³, once at each "
+                    "density; check density_unit, or use the type pressure_band"
+                )
             known = np.array([read.densities, read.lows.clip(1e-9), read.highs])
         first, last = max(known[0, 0], CRUST_END), known[0, -1]
         end = last if self.up_to is None else self.up_to * NUCLEAR_DENSITY

@@ -1,6 +1,7 @@
 """Constraints on the pressure at given densities, from nuclear theory or heavy-ion collisions."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -114,7 +115,7 @@ class PressureEntry(Entry):
 
 BAND = Vocabulary(
     {
-        "density": r"(nb?|rho|ρ|(baryon|number)?density)(fm3|n0)?",
+        "density": r"(nb?|rho|ρ|(baryon|number)?density)(fm3|n0|nsat)?",
         "low": r"(p|pressure)?(low|lower|lo|min)(mevfm3)?",
         "high": r"(p|pressure)?(high|upper|hi|up|max)(mevfm3)?",
     },
@@ -147,6 +148,7 @@ class BandEntry(FileEntry):
             if columns.unit(name) and columns.scale(name) is None:
                 raise InputError(f"{table.source}: unknown unit {columns.unit(name)!r} for {name}")
         unit = "rho_sat" if columns.scale("density") else self.density_unit
+        unit = unit or ("n0" if re.search("/ ?n", table.labels[columns.found["density"]]) else None)
         if unit is None and (unit := self.unstated_unit(densities, highs)):
             columns.remarks.append(f"took densities to be in {unit}")
         table.require(highs < 1e5, highs, "pressure {} is too large for MeV/fm³")
