@@ -112,6 +112,8 @@ def test_bounds_change_and_fix_parameters():
         (lambda: eosinfer.Polytropes(bounds={"P1": 3}), "no setting bounds"),
         (lambda: eosinfer.QuarkStar(crust="AP4"), "has no crust"),
         (lambda: eosinfer.Metamodel(crust=None), "needs a crust"),
+        (lambda: PLAIN.predict(SET_A | {"kappa_nm": 0.4}), "another model"),
+        (lambda: eosinfer.QuarkStar(bounds={"cs2": "1/3"}).predict([2, 0.5]), "expected 1 values"),
         (lambda: MEAN_FIELD.eos("NL4"), "choose from NL3"),
         (lambda: MEAN_FIELD.eos({"gs2": 100}), "lack m_sigma"),
         (lambda: PLAIN.eos(SET_A | {"L_sym": -50}), "is not one EoS"),
@@ -132,7 +134,7 @@ def test_nuclear_data_are_their_gaussians():
             "value": ["32 ± 2", "60 ± 15"],
             "correlation": 0.7,
         },
-        {"type": "nuclear", "quantity": "K_sat", "value": 230, "error": 20},
+        {"type": "nuclear", "quantity": "E_sat", "value": "−16 ± 0.2"},
         {"type": "nuclear", "quantity": "proton_fraction_2", "value": 0.1, "error": 0.02},
         {"type": "nuclear", "quantity": "radius_1.4", "value": 12, "error": 1},
         {"type": "neutron-skin"},
@@ -141,7 +143,7 @@ def test_nuclear_data_are_their_gaussians():
     stars = posterior_of(MEAN_FIELD).candidates(MEAN_FIELD.as_batch("FSU2R"))
     expected = [
         multivariate_normal([32, 60], [[4, 21], [21, 225]]).logpdf([30.685, 46.85]),
-        norm(230, 20).logpdf(237.69),
+        norm(-16, 0.2).logpdf(-16.265),
         norm(0.1, 0.02).logpdf(MEAN_FIELD.eos("FSU2R").proton_fraction(2)),
         norm(12, 1).logpdf(12.986),
         norm(0.283, np.hypot(0.071, 0.0143)).logpdf(0.0724 + 0.0019 * 46.85),

@@ -9,6 +9,7 @@ The couplings follow from the properties in closed form (Chen & Piekarewicz 2014
 
 import math
 from collections.abc import Mapping
+from numbers import Real
 
 import numpy as np
 
@@ -69,6 +70,10 @@ def properties_for(couplings: Mapping[str, float]) -> dict[str, float]:
 
     if missing := [name for name in COUPLINGS if name not in couplings]:
         raise InputError(f"the couplings lack {', '.join(missing)}")
+    if not all(
+        isinstance(couplings[x], Real) for x in (*COUPLINGS, *_USUAL_MASSES) if x in couplings
+    ):
+        raise InputError("each coupling must be a number")
     given = _USUAL_MASSES | {
         x: float(couplings[x]) for x in (*COUPLINGS, *_USUAL_MASSES) if x in couplings
     }

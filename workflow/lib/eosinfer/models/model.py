@@ -28,6 +28,8 @@ from eosinfer.units import PAPER_DENSITIES
 if TYPE_CHECKING:
     import pandas as pd
 
+_OF_MODELS = r"(P|cs2_|mode_)\d+|\w+_sat|kappa_\w+"  # names that another model would ignore
+
 
 class Model:
     """A family of EoS. Methods take a batch: parameters[n, dimensions].
@@ -50,7 +52,7 @@ class Model:
     radius_range: ClassVar[tuple[float, float]] = (10.0, 16.0)
     """km, over which its prior is made flat in R(1.4)."""
     fixed: Mapping[str, float] = MappingProxyType({})
-    """Parameters that are not fitted. A batch may give them, after the others."""
+    """Parameters that are not fitted. They can be given by name; a batch then has them last."""
     crust_fineness: ClassVar[float] = 1.0
     """Over 1 if its lightest stars can be very large, since their tides feel the crust most."""
     own_energies: ClassVar[bool] = False
@@ -218,7 +220,7 @@ class Model:
         own = [
             self.settings.model_copy(update={"name": name}).canonical() for name in names if name
         ]
-        knots = {key for key in map(str, table.keys()) if re.fullmatch(r"(P|cs2_)\d+|\w+_sat", key)}
+        knots = {key for key in map(str, table.keys()) if re.fullmatch(_OF_MODELS, key)}
         built_in = self.name in MODELS and knots - {*self.parameter_names, *self.fixed}
         if built_in or getattr(table, "attrs", {}).get("model", own[0]) not in own:
             raise InputError(
@@ -236,7 +238,7 @@ class Model:
 
     def as_batch(self, parameters: Any) -> Floats:
         """Parameters as [n, dimensions], from values in order, or by name in dicts or a table."""
-        names = self.parameter_names
+        names, widths = self.parameter_names, (0, len(self.fixed))
         try:
             if isinstance(parameters, list) and parameters and isinstance(parameters[0], Mapping):
                 parameters = [self._in_order(each) for each in parameters]
@@ -244,12 +246,14 @@ class Model:
                 hasattr(parameters, "keys") and set(names) & set(parameters.keys())
             ):
                 parameters = self._in_order(parameters)
+            else:
+                widths = (0, 0)
             batch = np.array(parameters, dtype=float, ndmin=2, order="C")
         except InputError:
             raise
         except (ValueError, TypeError):
             batch = np.empty(0)
-        if batch.ndim != 2 or batch.shape[1] - len(names) not in (0, len(self.fixed)):
+        if batch.ndim != 2 or batch.shape[1] - len(names) not in widths:
             raise InputError(f"expected {len(names)} values per EoS ({', '.join(names)})")
         return batch
 

@@ -13,7 +13,7 @@ from eosinfer.errors import InputError
 from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.entries import Entry, Sources
 from eosinfer.observations.likelihood import Measurement
-from eosinfer.reading.notation import printed
+from eosinfer.reading.notation import plain, printed
 from eosinfer.settings.base import Positive
 from eosinfer.units import OF_DENSITY, OF_MASS
 
@@ -68,13 +68,18 @@ class NuclearData(Measurement):
         return [repr(self.quantities).encode() + self.means.tobytes() + self.factor.tobytes()]
 
 
+def _signed(text: str) -> tuple[float, float, float]:
+    value, below, above = printed(plain(text).lstrip("+-"))
+    return -value if plain(text).startswith("-") else value, below, above
+
+
 class _Measured(Entry):
     @model_validator(mode="before")
     @classmethod
     def _split_values(cls, given: dict[str, Any]) -> dict[str, Any]:
         """`value: 60 ± 15`, or a list of such, gives `error` too."""
         listed = isinstance(given.get("value"), list | tuple)
-        parts = [printed(str(x)) for x in (given["value"] if listed else [given.get("value")])]
+        parts = [_signed(str(x)) for x in (given["value"] if listed else [given.get("value")])]
         if "error" in given or not parts or not all(below > 0 for _, below, _ in parts):
             return given
         if any(below != above for _, below, above in parts):

@@ -1,6 +1,7 @@
 """The settings of one fit. The defaults are those for a user's own data."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -38,10 +39,17 @@ def _off_is_none(value: Any) -> Any:
 
 
 def _as_ranges(given: Any) -> Any:
-    """From {name: [low, high]}, or {name: value}."""
+    """From {name: [low, high]}, or {name: value}. YAML leaves 1/3 as text."""
     if not isinstance(given, Mapping):
         return given
-    return [(x, *(y if isinstance(y, list | tuple) else (y, y))) for x, y in sorted(given.items())]
+    ranges = []
+    for name, ends in sorted(given.items()):
+        try:
+            low, high = ends if isinstance(ends, list | tuple) else (ends, ends)
+            ranges.append((name, float(Fraction(str(low))), float(Fraction(str(high)))))
+        except (ValueError, ZeroDivisionError):
+            raise ValueError(f"{name} must be a number, or [low, high]") from None
+    return ranges
 
 
 def _none_falls(ranges: Any) -> Any:
