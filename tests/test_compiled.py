@@ -9,11 +9,14 @@ from helpers import ROOT, run
 ROWS = "import eosinfer; print(eosinfer.load_eos('SLY').rows().counts[0])"
 
 
-def test_a_change_in_a_callee_in_another_file_recompiles(tmp_path):
+def test_a_copy_shares_the_cache_until_a_callee_in_another_file_changes(tmp_path):
     shutil.copytree(ROOT / "workflow/lib", tmp_path / "lib")
     places = {"PYTHONPATH": str(tmp_path / "lib"), "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     before = int(run(sys.executable, "-c", ROWS, **places).stdout)
     assert list((tmp_path / "cache").rglob("chain.append_polytropes*.nbc"))
+    written = {path: path.stat().st_mtime_ns for path in (tmp_path / "cache").rglob("*.nbc")}
+    run(sys.executable, "-c", ROWS, NUMBA_CACHE_DIR=places["NUMBA_CACHE_DIR"])  # of the original
+    assert written == {x: x.stat().st_mtime_ns for x in (tmp_path / "cache").rglob("*.nbc")}
     callee = tmp_path / "lib/eosinfer/eos/rows.py"
     callee.write_text(callee.read_text().replace("0.17, 0.45, 0.1", "0.17, 0.2, 0.1"))
     assert int(run(sys.executable, "-c", ROWS, **places).stdout) > before

@@ -2,7 +2,8 @@
 
 numba checks a cached function against its own file alone, and its cache has no lock. So the
 cache folder is named after the text of every file that can go into a kernel, and after the
-processor: an edit anywhere, or another type of node, gets a folder of its own.
+processor: an edit anywhere, or another type of node, gets a folder of its own. Copies of one
+source share theirs.
 """
 
 import contextlib
@@ -19,7 +20,7 @@ import llvmlite.binding
 import numba
 import platformdirs
 from numba.core import serialize
-from numba.core.caching import CompileResultCacheImpl, FunctionCache
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, _CacheLocator
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -45,8 +46,30 @@ def cache_folder() -> Path:
     return Path(root, f"{llvmlite.binding.get_host_cpu_name()}-{digest.hexdigest()[:16]}")
 
 
+class _Place(_CacheLocator):
+    """The folder's name stands for the source, so neither a file's path nor its time counts."""
+
+    def __init__(self, function: Callable[..., Any], file: str) -> None:
+        self._function, self._py_file = function, file
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], file: str) -> "_Place":
+        return cls(function, file)
+
+    def get_cache_path(self) -> str:
+        return str(cache_folder() / self._function.__module__)
+
+    def get_source_stamp(self) -> int:
+        return 0
+
+    def get_disambiguator(self) -> str:
+        return str(self._function.__code__.co_firstlineno)
+
+
 class _CheckedCode(CompileResultCacheImpl):
     """zlib's checksum keeps damaged machine code from being run."""
+
+    _locator_classes = (_Place,)
 
     def reduce(self, compiled: Any) -> bytes:
         return zlib.compress(serialize.dumps(super().reduce(compiled)), 1)
@@ -76,13 +99,7 @@ class _ForgivingCache(FunctionCache):
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    config: Any = numba.config
-    previous, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder())
-    with contextlib.suppress(OSError, RuntimeError):  # numba finds no folder to write to
-        # Failing ours, it would take __pycache__, where a kernel can outlive its source.
-        if Path((cache := _ForgivingCache(function)).cache_path).is_relative_to(cache_folder()):
-            compiled._cache = cache
-    config.CACHE_DIR = previous
+    compiled._cache = _ForgivingCache(function)
     return cast(Function, compiled)
 
 

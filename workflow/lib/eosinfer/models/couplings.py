@@ -15,9 +15,8 @@ import numpy as np
 
 from eosinfer.arrays import Floats
 from eosinfer.errors import InputError
-from eosinfer.models.nucleons import PER_FM3
+from eosinfer.models.nucleons import NUCLEON_MASS, PER_FM3
 
-NUCLEON_MASS = 939.0
 PROPERTIES = ("n0", "E0", "mstar", "K", "J", "L", "zeta")
 COUPLINGS = ("m_sigma", "gs2", "gv2", "grho2", "kappa", "lambda", "zeta", "Lambda_v")
 _USUAL_MASSES = {"m_omega": 782.5, "m_rho": 763.0}

@@ -16,13 +16,13 @@ from eosinfer.arrays import Floats
 from eosinfer.compiled import helper, inlined, kernel
 from eosinfer.eos.rows import Rows
 from eosinfer.models.couplings import (
-    NUCLEON_MASS,
     PROPERTIES,
     couplings_for,
     properties_for,
     published_couplings,
 )
 from eosinfer.models.nucleons import (
+    NUCLEON_MASS,
     PER_FM3,
     PRESSURE_FIELD,
     THREE_PI2,

@@ -21,7 +21,7 @@ from eosinfer.structure.batch import StarBatch
 from eosinfer.structure.curves import LIGHTEST_MASS
 from eosinfer.units import HBAR_C, SATURATION_NUMBER_DENSITY
 
-ELECTRON_MASS, MUON_MASS = 0.511, 105.658
+ELECTRON_MASS, MUON_MASS, NUCLEON_MASS = 0.511, 105.658, 939.0
 PER_FM3 = HBAR_C**3
 THREE_PI2 = 3 * math.pi**2
 # ρ_sat. SLy's crust ends at the first. A line in ln ε and ln P leads to the core at the second.
