@@ -1,6 +1,7 @@
 """The prior weights of a set of EoS."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -36,8 +37,8 @@ def _stem(name: str) -> str:
 
 def _by_name(labels: Sequence[str], values: Floats, names: Sequence[str], source: str) -> Floats:
     """Names match as they are, or without their suffix and case; a bare number matches eos_12."""
-    if len(set(labels)) < len(labels):
-        raise InputError(f"{source}: gives an EoS two weights")
+    for label in (label for label, count in Counter(labels).items() if count > 1):
+        raise InputError(f"{source}: gives two weights to the EoS {label!r:.40}")
     keys: list[tuple[Sequence[Any], Sequence[Any]]] = [(labels, names)]
     keys.append(([*map(_stem, labels)], [*map(_stem, names)]))
     if (numbers := numbers_of(names)) and np.isfinite(bare := [*map(number, labels)]).all():

@@ -93,8 +93,11 @@ class ChiralEntry(BandEntry):
         names = [quantity_named(label, BAND.aliases) for label in table.labels]
         values = np.array(table.load(range(len(names))))
         first = names.index("density") if "density" in names else 0
-        ratios = values[:, values[first] > 0] / values[first, values[first] > 0]
-        level = (ratios > 0).all(axis=1) & (np.ptp(ratios, axis=1) < 0.1 * ratios.max(1, initial=0))
+        usable = (values[first] > 0) & (values[first] < np.inf)
+        ratios = values[:, usable] / values[first, usable]
+        level = (ratios > 0).all(axis=1) & (
+            ratios.min(1, initial=np.inf) > 0.9 * ratios.max(1, initial=0)
+        )
         spare = [n for n in np.flatnonzero(level) if n != first and names[n] in (None, "density")]
         wanted = iter(("density", "low", "high") if not any(table.labels) else ())
         usual = ["skip" if n in spare else next(wanted, "") for n in range(len(names))]
