@@ -99,7 +99,9 @@ def test_other_models_against_the_adaptive_solver_on_their_tables(name):
                 assert found == pytest.approx(getattr(true, quantity), **tolerance)
 
 
-@pytest.mark.parametrize("name", [*MODELS, *WIDE])
+@pytest.mark.parametrize(
+    "name", [*MODELS, *(pytest.param(x, marks=pytest.mark.slow) for x in WIDE)]
+)
 def test_many_prior_draws_against_a_fine_resolution(name):
     """The adaptive solver checks the method; this checks that no corner of a prior escapes it."""
     model = MODELS[name][0] if name in MODELS else WIDE[name]

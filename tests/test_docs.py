@@ -18,6 +18,7 @@ def blocks(page, languages):
     return re.findall(rf"^```({languages})\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
+@pytest.mark.slow
 def test_the_tutorial(tmp_path):
     define = 'set -e; eosinfer() { python -m eosinfer "$@"; }\n'
     for language, code in blocks("docs/tutorial.md", "sh|python"):
@@ -41,6 +42,7 @@ def test_the_python_examples(page, tmp_path, monkeypatch):
     assert 11 < names["fit"].samples["radius_1.4"].median() < 12.5
 
 
+@pytest.mark.slow
 def test_the_new_experiment(tmp_path):
     (_, rules), (_, script) = blocks("docs/configuration.md", "snakemake|python")
     copy_of_project(tmp_path)

@@ -324,6 +324,7 @@ def test_the_evidence_of_an_analytic_case():
     assert value == pytest.approx(expected, abs=4 * noise)
 
 
+@pytest.mark.slow
 def test_the_evidence_against_nested_sampling():
     model = eosinfer.Polytropes([1.85, 3.7, 7.4])
     fit = eosinfer.fit(MOCK, model, evidence=True, settings=NARROW)
