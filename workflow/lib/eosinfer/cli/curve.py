@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from eosinfer.cli import output
+from eosinfer.units import OF_TIDES
 
 _HEADERS = {
     "mass": "M (Msun)",
@@ -17,6 +18,8 @@ _HEADERS = {
     "central_density": "ρc (ρ_sat)",
     "central_pressure": "Pc (MeV/fm³)",
 }
+_OF_SPIN = {"shedding_frequency": "sheds at (Hz)"}
+_HEADERS |= _OF_SPIN
 
 
 def listed(text: str | None) -> list[str] | None:
@@ -43,6 +46,7 @@ def curve(
     surface: Annotated[
         str | None, typer.Option(help="bare or crust, for a table that starts at a high density.")
     ] = None,
+    spin: Annotated[float, typer.Option(help="In Hz. Radii are then equatorial.")] = 0.0,
 ) -> None:
     """The stars of one equation of state."""
     from eosinfer.eos.catalogue import load_eos
@@ -54,31 +58,35 @@ def curve(
         matter = MeanField().eos(eos)
     else:
         matter = load_eos(eos, columns=listed(columns), units=listed(units), surface=surface)
-    stars = solve(matter)
-    masses = mass or [
-        *(step / 5 for step in range(5, math.ceil(5 * stars.max_mass))),
-        stars.max_mass,
-    ]
+    stars = solve(matter).spinning(spin)
+    ranges = [[branch.min_mass, branch.max_mass] for branch in stars.branches]
+    heaviest = max(high for _, high in ranges)
+    masses = mass or [*(step / 5 for step in range(5, math.ceil(5 * heaviest))), heaviest]
+    headers = {x: text for x, text in _HEADERS.items() if x not in (OF_TIDES if spin else _OF_SPIN)}
     rows = [
-        {name: each if name == "mass" else float(getattr(stars, name)(each)) for name in _HEADERS}
+        {name: each if name == "mass" else float(getattr(stars, name)(each)) for name in headers}
         for each in masses
     ]
-    ranges = [[branch.min_mass, branch.max_mass] for branch in stars.branches]
     if json:
         content = {"max_mass": stars.max_mass, "branches": len(ranges), "branch_masses": ranges}
+        content |= {"spin": spin, "shedding_max_mass": stars.shedding_max_mass} if spin else {}
         print(
             output.as_json(
                 content | {"stars": rows, "repairs": matter.repairs, "notes": stars.notes}
             )
         )
         return
-    print(f"Maximum mass: {stars.max_mass:.4f} Msun at {stars.radius(stars.max_mass):.3f} km")
+    peak = f"{stars.max_mass:.4f} Msun at {stars.radius(stars.max_mass):.3f} km"
+    print("Maximum mass" + f" at {spin:g} Hz" * bool(spin), end=": ")
+    print(peak if math.isfinite(stars.max_mass) else "not known")
+    if spin and math.isfinite(stars.shedding_max_mass):
+        print(f"At the limit of shedding mass: {stars.shedding_max_mass:.3f} Msun")
     print("Stable branches:", ", ".join(f"{low:.3f} to {high:.3f} Msun" for low, high in ranges))
     for kind, remarks in (("Repair", matter.repairs), ("Note", stars.notes)):
         for remark in remarks:
             print(f"{kind}: {remark}")
     cells = ([output.number(value, 5) for value in row.values()] for row in rows)
-    print("\n" + output.table(cells, list(_HEADERS.values())))
+    print("\n" + output.table(cells, list(headers.values())))
 
 
 def catalogue() -> None:

@@ -62,6 +62,12 @@ class Candidates(StarBatch):
             vars(part).pop(cached, None)
         return part
 
+    def spinning(self, hertz: float, *, extrapolate: bool = False) -> Self:
+        part = super().spinning(hertz, extrapolate=extrapolate)
+        if hertz:
+            vars(part).pop("weighting", None)
+        return part
+
     @functools.cached_property
     def weighting(self) -> Weighting:
         """p(M). A profile takes the greatest value along the curve, at any mass."""
@@ -69,7 +75,10 @@ class Candidates(StarBatch):
             return Weighting(
                 np.ones((len(self), 1)), 0.0, np.inf, np.full(len(self), np.inf), np.inf
             )
-        return self.population.weighting(self)
+        if self._static is None:
+            return self.population.weighting(self)
+        static = self._static.weighting  # where that ends at Mmax, spin lets it go on a little
+        return static._replace(reach=np.fmin(self.population.heaviest(self), static.high))
 
     def log_integral(
         self,

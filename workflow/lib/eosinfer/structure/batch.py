@@ -12,6 +12,7 @@ from eosinfer.eos.rows import Rows
 from eosinfer.errors import InputError
 from eosinfer.structure.curves import LIGHTEST_MASS, Curves, resolution_for, solve_curves
 from eosinfer.structure.lookups import LookUps, Search
+from eosinfer.structure.spin import checked_spin, spinning_curves, trusted_curves
 
 
 class PerEos(np.ndarray):
@@ -30,6 +31,7 @@ class StarBatch(LookUps):
         self.rows, self.tides, self._lightest = rows, tides, lightest
         self._curves: Curves | None = None
         self._finer: StarBatch | None = None
+        self._static: Self | None = None
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -61,6 +63,24 @@ class StarBatch(LookUps):
         part = copy.copy(self)
         part.rows, part._finer = self.rows.take(chosen), None
         part._curves = self._curves and self._curves.take(chosen)
+        part._static = None if self._static is None else self._static.take(chosen)
+        return part
+
+    def spinning(self, hertz: float, *, extrapolate: bool = False) -> Self:
+        """The stars at this spin, with equatorial radii and without tides.
+
+        Self-bound stars, twins and those close to shedding mass are NaN, unless you `extrapolate`.
+        """
+        static = self if self._static is None else self._static
+        if not (hertz := checked_spin(hertz)):
+            return static
+        part, curves = copy.copy(static), static.curves()
+        part._curves = (
+            spinning_curves(curves, hertz)
+            if extrapolate
+            else trusted_curves(self.rows, curves, hertz)
+        )
+        part._static, part.tides, part._lightest = static, True, 0.0  # so it is not solved again
         return part
 
     def _solved(self, masses: Floats, tides: bool) -> tuple[Rows, Curves]:

@@ -72,7 +72,7 @@ def locate_mass(piece: Floats, mass: float) -> float:
 
 
 @inlined
-def _next_turn(piece: Floats, after: float) -> float:
+def next_turn(piece: Floats, after: float) -> float:
     """The first u past `after` at which dM/du = 0, or 1."""
     a, b, c = 3 * piece[MASS_CUBIC + 3], piece[MASS_CUBIC + 2], piece[MASS_CUBIC + 1]
     # The Bernstein coefficients of dM/du share a sign on most pieces.
@@ -114,7 +114,7 @@ def cut_stable_pieces(
             piece = pieces[written]
             _store_cubic(piece, stars, splines, MASS, star)
             _store_cubic(piece, stars, splines, RADIUS, star)
-            high_u = _next_turn(piece, low_u)
+            high_u = next_turn(piece, low_u)
             low_mass = cubic_value(piece, MASS_CUBIC, low_u)
             high_mass = cubic_value(piece, MASS_CUBIC, high_u)
             if high_u == 1:  # the very number at which the next piece starts

@@ -12,7 +12,8 @@ from eosinfer.eos.rows import Rows
 from eosinfer.eos.table import Eos
 from eosinfer.errors import InputError
 from eosinfer.structure import pieces as piece
-from eosinfer.structure.curves import FINE_RESOLUTION, Curves, solve_curves
+from eosinfer.structure import spin
+from eosinfer.structure.curves import FINE_RESOLUTION, LIGHTEST_MASS, Curves, solve_curves
 from eosinfer.structure.lookups import LookUps, Search
 
 
@@ -51,6 +52,47 @@ class Stars(LookUps):
         given = np.asarray(arguments, dtype=float)
         return search(given.reshape(1, -1)).reshape(given.shape)[()]
 
+    def _refuse_self_bound(self) -> None:
+        if spin.self_bound(self.rows)[0]:
+            raise InputError("the relations for spin do not hold for self-bound stars")
+
+    def spinning(self, hertz: float) -> "Stars":
+        """The stars at this spin: `radius` is equatorial, and `max_mass` is at that spin.
+
+        Tides are NaN. So are stars close to shedding mass, and those past the first stable branch.
+        """
+        if not (hertz := spin.checked_spin(hertz)):
+            return self
+        self._refuse_self_bound()
+        curves = spin.trusted_curves(*self._solved(np.empty(0), False), hertz)
+        pieces = curves.pieces[: curves.spans[0, 1]]
+        if not len(pieces):
+            raise InputError(f"at {hertz:g} Hz these stars shed mass, or come too close to that")
+        lightest = pieces[0, piece.LOW_MASS]
+        notes = [f"stars under {lightest:.2f} Msun shed mass at this spin, or come close to that"]
+        notes *= bool(lightest > LIGHTEST_MASS)
+        notes += ["the relations for spin do not hold past the first stable branch"] * (
+            len(self.branches) > 1
+        )
+        return SpinningStars(pieces, self.rows, (*self.notes, *notes), curves.max_mass[0], self)
+
+    def _shedding(self) -> tuple[Floats, Floats]:
+        """Rising masses and their frequencies along the first branch, at the limit."""
+        self._refuse_self_bound()
+        masses, radii = self.branches[0].outline(1000)
+        heavier = masses + spin.growth(masses, radii, 1.0)[0]
+        stable = slice(heavier.argmax() + 1)
+        return heavier[stable], spin.shedding_frequency(masses, radii)[stable]
+
+    def shedding_frequency(self, mass: ArrayLike) -> Floats:
+        """The spin in Hz at which a star of this mass sheds matter from its equator."""
+        return np.asarray(np.interp(np.asarray(mass, float), *self._shedding(), np.nan, np.nan))[()]
+
+    @property
+    def shedding_max_mass(self) -> float:
+        """The greatest mass at any uniform spin; NaN if there are several stable branches."""
+        return float(self._shedding()[0][-1]) if len(self.branches) == 1 else np.nan
+
     def outline(self, points: int = 120) -> tuple[Floats, Floats]:
         """Masses and radii to draw, closer together at each end, with NaN between branches."""
         share = np.sin(np.linspace(0, np.pi / 2, points)) ** 2
@@ -60,6 +102,27 @@ class Stars(LookUps):
             masses += [mass, gap]
             radii += [branch.radius(mass), gap]
         return np.concatenate(masses[:-1]), np.concatenate(radii[:-1])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SpinningStars(Stars):
+    _max_mass: float = np.nan
+    _static: Stars | None = None
+
+    @property
+    def max_mass(self) -> float:
+        return float(self._max_mass)
+
+    def spinning(self, hertz: float) -> Stars:
+        assert self._static
+        return self._static.spinning(hertz)
+
+    def _shedding(self) -> tuple[Floats, Floats]:
+        return self.spinning(0)._shedding()
+
+    @property
+    def shedding_max_mass(self) -> float:
+        return self.spinning(0).shedding_max_mass
 
 
 def solve(eos: Eos | str | os.PathLike[str]) -> Stars:
