@@ -21,7 +21,7 @@ from eosinfer.inference.product import Product
 from eosinfer.inference.sampler import sample
 from eosinfer.inference.walking import Proposal, Walkers
 from eosinfer.observations.gaussian import GaussianStars
-from eosinfer.observations.mass import MassAlone
+from eosinfer.observations.mass import Masses
 from eosinfer.observations.pressure import GaussianPressures
 from eosinfer.observations.surface import Surface, surface_from_samples
 from eosinfer.settings.fit import SAMPLERS, SamplerSettings
@@ -199,7 +199,7 @@ def test_a_star_that_no_eos_fits_is_named():
     assert warning.startswith("no allowed EoS fits odd")
     assert all("a wall" in each for each in walls)
     with pytest.raises(eosinfer.InputError, match="no allowed EoS fits heavy"):
-        eosinfer.fit(MOCK + eosinfer.Observations([MassAlone(("heavy",), 3.9, (0.01, 0.01))]))
+        eosinfer.fit(MOCK + eosinfer.Observations([Masses.gaussian("heavy", 3.9, (0.01, 0.01))]))
 
 
 def test_a_grid_whose_edge_shapes_the_result_is_named():

@@ -9,7 +9,7 @@ from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.entries import Sources
 from eosinfer.observations.gaussian import GaussianInertia, GaussianStars
 from eosinfer.observations.grid import GridEntry
-from eosinfer.observations.mass import MassAlone
+from eosinfer.observations.mass import Masses
 from eosinfer.observations.merger import component_masses, merger_from_samples
 from eosinfer.observations.pqcd import PerturbativeQcd, quark_matter
 from eosinfer.observations.pressure import GaussianPressures, PressureBand
@@ -104,7 +104,7 @@ def test_a_mass_alone(eos, mass):
     def density(masses, _):
         return norm(mass, np.where(masses < mass, 0.2, 0.1)).pdf(masses)
 
-    found = likelihood_of(MassAlone(("m",), mass, (0.2, 0.1)), *eos)
+    found = likelihood_of(Masses.gaussian("m", mass, (0.2, 0.1)), *eos)
     assert found == pytest.approx(marginal(eos, density), rel=0.003)
 
 
@@ -121,7 +121,7 @@ def test_every_kind_is_weighted_by_the_population(kind):
             surface_from_samples("s", samples[0] / 10 + 1, samples[1], ratios),
             1.15,
         ),
-        "mass": lambda: (MassAlone(("m",), 1.7, (0.02, 0.02)), 1.7),
+        "mass": lambda: (Masses.gaussian("m", 1.7, (0.02, 0.02)), 1.7),
         "merger": lambda: (
             merger_from_samples("m", pair, samples * [[90], [90]], ratios),
             pair.mean(1),

@@ -127,12 +127,12 @@ def test_a_column_that_may_matter_must_be_explained(column):
 
 
 def test_a_fit_says_what_it_read(tmp_path):
-    STARS.assign(spin=[205, 346]).rename(columns={"mass": "M"}).to_csv(tmp_path / "s", index=False)
+    STARS.assign(epoch=[205, 346]).rename(columns={"mass": "M"}).to_csv(tmp_path / "s", index=False)
     printed = cli(
         "fit", "s", "--out", "a", "--no-plots", "--preset", "paper", cwd=tmp_path
     ).stdout.splitlines()[0]
     assert printed == (
-        "Read s: 2 row(s); used name, M as mass, radius, mass_error, radius_error; left out spin"
+        "Read s: 2 row(s); used name, M as mass, radius, mass_error, radius_error; left out epoch"
     )
 
 

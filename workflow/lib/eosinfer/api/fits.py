@@ -139,6 +139,11 @@ class Fit:
         return float(self.check().attrs["together"])
 
     @property
+    def neutron_star_probability(self) -> dict[str, float]:
+        """For each observation that was entered with one, its posterior value."""
+        return {name: mean for name, mean, _ in self.result.neutron_stars}
+
+    @property
     def observation_names(self) -> tuple[str, ...]:
         return tuple(self.result.observation_names)
 

@@ -17,6 +17,7 @@ from eosinfer.models import MODELS
 if TYPE_CHECKING:
     from eosinfer.inference.result import FitResult
 
+_MOST_NAMED = 20
 _TITLES = {"radius_1.4": "R(1.4)", "tidal_deformability_1.4": "Λ(1.4)", "max_mass": "Mmax"}
 
 
@@ -48,6 +49,8 @@ def _report(result: "FitResult") -> str:
         lines.append("The fitted population of masses ends at {} to {} Msun (90%).".format(*ends))
     if check := summary.get("predictive_probability"):
         lines.append(f"A repeat of the data would fit worse with probability {check.value:.2g}.")
+    for name, chance, _ in result.neutron_stars[:_MOST_NAMED]:
+        lines.append(f"{output.printable(name)} is a neutron star with probability {chance:.2g}.")
     if result.eos_set:
         size, count = result.eos_set["size"], len(result.eos_set["names"])
         lines.append(f"The effective size of the set is {size:,.0f}, of {count:,} EoS.")

@@ -38,13 +38,20 @@ def derived_seed(seed: int, identity: str) -> int:
 
 def _surveyed(posterior: Posterior, values: Floats) -> tuple[Columns, Record]:
     """The columns of these draws; and their matter, with each observation's ln L."""
-    observations, columns, parts = posterior.observations, [], []
+    observations, columns, parts, chances = posterior.observations, [], [], []
     terms, peaks = np.empty((len(values), len(observations)), np.float32), observations.log_peaks()
     for index, stars in enumerate(posterior.batches(values, tides=True)):
         columns.append(columns_of(posterior.model, stars))
         parts.append(Matter.of(stars.rows))
         terms[index * BATCH_SIZE :][:BATCH_SIZE] = observations.log_likelihoods(stars) + peaks
-    return joined(columns), {"matter": Matter.joined(parts).record(), "log_likelihoods": terms}
+        chances.append(
+            {k: v for x in observations for k, v in x.neutron_star_chances(stars).items()}
+        )
+    return joined(columns), {
+        "matter": Matter.joined(parts).record(),
+        "log_likelihoods": terms,
+        "neutron_stars": [[k, float(x.mean()), float(x.std())] for k, x in joined(chances).items()],
+    }
 
 
 def _with_context(
@@ -76,7 +83,7 @@ def _with_context(
         prior_samples=describe(posterior, prior),
         misfits=misfits(posterior, some, prior),
         checks=predictive_checks(posterior, some),
-        cautions=[*cautions, *pressed_walls(posterior, points, prior_points)],
+        cautions=[*dict.fromkeys(cautions), *pressed_walls(posterior, points, prior_points)],
         drawing=drawing,
     )
 

@@ -71,6 +71,8 @@ class FitResult:
     """
     eos_set: Record = field(default_factory=dict)
     """If the model was one: the `names` and posterior `weights`, and their effective `size`."""
+    neutron_stars: list[Any] = field(default_factory=list)
+    """For each object in doubt: its name, and the mean and spread of its chance of being one."""
 
     @property
     def observation_names(self) -> list[str]:
@@ -124,6 +126,9 @@ class FitResult:
             rows.append(Value(f"{name}.most_likely", *self.most_likely(name), self.unit_of(name)))
         if self.checks and np.isfinite(self.checks["together"][0]):
             rows.append(Value("predictive_probability", *self.checks["together"]))
+        for name, mean, spread in self.neutron_stars:
+            error = spread / np.sqrt(self.effective_samples)
+            rows.append(Value(f"neutron_star_probability.{name}", mean, error))
         if self.evidence:
             rows.append(Value("log_evidence", self.evidence[0], self.evidence[1]))
         if self.eos_set:

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from eosinfer.arrays import Floats
 from eosinfer.reading.notation import number
 from eosinfer.reading.table import Table
+from eosinfer.structure.spin import MAX_SPIN
 
 MASS_LIMITS, RADIUS_LIMITS = (0.1, 4.0), (4.0, 40.0)
 MASS_COMPLAINT = "mass {} is not between 0.1 and 4 Msun"
@@ -67,6 +68,14 @@ def _both_sides(error: Any) -> Any:
 
 StarMass = Annotated[float, AfterValidator(_star_mass)]
 StarRadius = Annotated[float, AfterValidator(_star_radius)]
+Spin = Annotated[
+    float,
+    BeforeValidator(lambda x: x.lower().removesuffix("hz") if isinstance(x, str) else x),
+    Field(ge=0, le=MAX_SPIN),
+]
+Probability = Annotated[float, Field(gt=0, le=1)]
 _Error = Annotated[float, Field(gt=0, lt=10)]  # in Msun, km or 1e45 g cm²
 Errors = Annotated[tuple[_Error, _Error], BeforeValidator(_both_sides)]
 """One error, or [below, above]."""
+_WideError = Annotated[float, Field(gt=0, lt=1e4)]
+WideErrors = Annotated[tuple[_WideError, _WideError], BeforeValidator(_both_sides)]

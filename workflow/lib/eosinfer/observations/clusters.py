@@ -21,6 +21,12 @@ def effective_count(weights: Floats) -> float:
     return float(weights.sum() ** 2 / np.square(weights).sum())
 
 
+def weighted_quantiles(values: Floats, weights: Floats, shares: Floats) -> Floats:
+    order = np.argsort(values)
+    below = np.cumsum(weights[order]) - weights[order] / 2
+    return np.asarray(np.interp(shares * weights.sum(), below, values[order]))
+
+
 def _thinned(weights: Floats, most: int) -> tuple[Ints, Floats]:
     """By systematic resampling, if there are too many."""
     if np.count_nonzero(weights) <= most:
@@ -74,9 +80,7 @@ class Cloud:
 
     def quantiles(self, values: Floats, shares: Floats) -> Floats:
         """Of a value for each point."""
-        order = np.argsort(values)
-        below = np.cumsum(self.weights[order]) - self.weights[order] / 2
-        return np.asarray(np.interp(shares * self.weights.sum(), below, values[order]))
+        return weighted_quantiles(values, self.weights, shares)
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ConfigDict, field_validator, model_validator
 
+from eosinfer.observations.checks import Probability, Spin
 from eosinfer.observations.columns import Columns, Vocabulary
-from eosinfer.observations.likelihood import Likelihood
+from eosinfer.observations.likelihood import Likelihood, Measurement
+from eosinfer.observations.wrappers import wrapped
 from eosinfer.reading.formats import MAX_BYTES, is_path, open_table
 from eosinfer.reading.notation import printed
 from eosinfer.reading.table import Table
@@ -60,6 +62,21 @@ class Entry(Settings):
     def build(self, sources: Sources) -> Likelihood:
         raise NotImplementedError
 
+    def parts(self, sources: Sources) -> Sequence[Likelihood]:
+        return [self.build(sources)]
+
+
+class StarEntry(Entry):
+    """An entry of a mass, with or without a radius."""
+
+    spin: Spin = 0.0
+    neutron_star_probability: Probability = 1.0
+
+    def parts(self, sources: Sources) -> Sequence[Likelihood]:
+        part = self.build(sources)
+        assert isinstance(part, Measurement)
+        return [wrapped(part, self.spin, self.neutron_star_probability)]
+
 
 class FileEntry(Entry):
     """An entry whose numbers are in a file, or from Python in any table."""
@@ -75,8 +92,11 @@ class FileEntry(Entry):
             raise ValueError("must be a path")
         return file
 
-    def open(self, sources: Sources, vocabulary: Vocabulary, limit: int = MAX_BYTES) -> Table:
-        return open_table(sources.locate(self.file), vocabulary.aliases, limit, self.dataset)
+    def open(
+        self, sources: Sources, vocabulary: Vocabulary, limit: int = MAX_BYTES, numbers: int = 2
+    ) -> Table:
+        file = sources.locate(self.file)
+        return open_table(file, vocabulary.aliases, limit, self.dataset, numbers)
 
     def read(self, sources: Sources) -> tuple[Likelihood, Columns | str]:
         """The observation, with the columns that it came from or a line that says what was read."""

@@ -13,7 +13,7 @@ from eosinfer.observations.collection import MAX_OBSERVATIONS, Observations, ref
 from eosinfer.observations.columns import Listed
 from eosinfer.observations.entries import Entry, FileEntry, Sources, release_columns
 from eosinfer.observations.gaussian import GaussianStars
-from eosinfer.observations.likelihood import Likelihood, Measurement
+from eosinfer.observations.likelihood import Batched, Likelihood, Measurement
 from eosinfer.observations.merger_samples import MERGER
 from eosinfer.observations.star_table import STARS
 from eosinfer.reading.documents import is_yaml, read_yaml
@@ -28,7 +28,7 @@ KINDS = {
     "table": "star_table:TableEntry",
     "samples": "samples:SamplesEntry",
     "grid": "grid:GridEntry",
-    "mass": "mass:MassEntry",
+    "mass": "mass_entries:MassEntry",
     "inertia": "star_table:InertiaEntry",
     "merger": "merger_samples:MergerEntry",
     "pressure": "pressure:PressureEntry",
@@ -39,12 +39,14 @@ KINDS = {
     "pqcd": "pqcd:PqcdEntry",
     "python": "function:FunctionEntry",
 }
+_WITH_FILE = {"mass": "mass_entries:MassSamplesEntry"}
 _TELLING = (("radius", "gaussian"), ("function", "python"))  # a key that implies the type
 MAX_FILES, MAX_TABULATED_BYTES = 300, 1024 * MEGABYTE
 
 
-def _entry_class(kind: str) -> type[Entry]:
-    found: type[Entry] = pkgutil.resolve_name(f"{__package__}.{KINDS[kind]}")
+def _entry_class(kind: str, entry: dict[str, Any]) -> type[Entry]:
+    place = (KINDS | _WITH_FILE if "file" in entry else KINDS)[kind]
+    found: type[Entry] = pkgutil.resolve_name(f"{__package__}.{place}")
     return found
 
 
@@ -63,7 +65,7 @@ def _parse(entry: Any, place: str, number: int) -> tuple[str, Entry]:
     place += f" ({name})" if "name" in entry else ""
     if kind not in KINDS:
         raise InputError(f"{place}: type must be one of {', '.join(KINDS)}")
-    return place, _entry_class(kind).parse(entry | {"name": str(name), "type": kind}, place)
+    return place, _entry_class(kind, entry).parse(entry | {"name": str(name), "type": kind}, place)
 
 
 def _from_entries(entries: Any, source: str, sources: Sources, label: str = "") -> Observations:
@@ -72,27 +74,34 @@ def _from_entries(entries: Any, source: str, sources: Sources, label: str = "") 
     parsed = [_parse(each, f"{source}, entry {n}", n) for n, each in enumerate(entries, start=1)]
     if sum(isinstance(entry, FileEntry) for _, entry in parsed) > MAX_FILES:
         raise InputError(f"{source}: names more files than the limit of {MAX_FILES}")
-    parts: list[Likelihood] = []
+    sets: list[tuple[str, list[Likelihood]]] = []
     count = size = 0
     for place, entry in parsed:
         try:
-            part = entry.build(sources)
+            parts = entry.parts(sources)
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
-        parts.append(replace(part, role=entry.role) if isinstance(part, Measurement) else part)
-        count += len(part.names)
-        size += part.values.nbytes if hasattr(part, "values") else 0
+        own = [replace(x, role=entry.role) if isinstance(x, Measurement) else x for x in parts]
+        sets.append((place, own))
+        count += sum(len(part.names) for part in parts)
+        size += sum(part.table_bytes() for part in parts)
         if count > MAX_OBSERVATIONS or size > MAX_TABULATED_BYTES:
             raise InputError(
                 f"{place}: exceeds the limit of {MAX_OBSERVATIONS} observations, or of "
                 f"{MAX_TABULATED_BYTES // MEGABYTE} MB for their densities"
             )
-    refuse_repeats([(place, [part]) for (place, _), part in zip(parsed, parts, strict=True)])
-    # Gaussian stars are far faster together.
-    stars = [part for part in parts if type(part) is GaussianStars and part.role == "data"]
-    others = [part for part in parts if type(part) is not GaussianStars or part.role != "data"]
-    joined = [GaussianStars.joined(stars)] if stars else []
-    return Observations(joined + others, label, sources.readings, sources.paths)
+    refuse_repeats(sets)
+    parts = _batched([part for _, own in sets for part in own])
+    return Observations(parts, label, sources.readings, sources.paths)
+
+
+def _batched(parts: Sequence[Likelihood]) -> list[Likelihood]:
+    """Those of one kind are joined, in the place of the first. Gaussian stars lead."""
+    groups: dict[Any, list[Any]] = {(GaussianStars, "data"): []}
+    for part in parts:
+        key = (type(part), part.role) if isinstance(part, Batched) else id(part)
+        groups.setdefault(key, []).append(part)
+    return [x[0].joined(x) if len(x) > 1 else x[0] for x in groups.values() if x]
 
 
 def _from_yaml(path: Path) -> Observations:
@@ -159,5 +168,5 @@ def read_observations(path: Any, *, columns: Listed = None) -> Observations:
     table = open_table(given, {**STARS.aliases, **MERGER.aliases})
     kind, name = _kind_of(table, columns), given.name if is_path(given) else "samples"
     entry = {"name": name.partition(".")[0], "type": kind, "file": table, "columns": columns}
-    part = _entry_class(kind).parse(entry, table.source).build(sources)
-    return Observations([part], "", sources.readings, sources.paths)
+    parts = _entry_class(kind, entry).parse(entry, table.source).parts(sources)
+    return Observations(parts, "", sources.readings, sources.paths)

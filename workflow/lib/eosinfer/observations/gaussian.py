@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from eosinfer.arrays import Floats, Ints
 from eosinfer.observations import gaussian_kernels as kernels
 from eosinfer.observations.candidates import Candidates
-from eosinfer.observations.likelihood import Measurement, gaussian_points
+from eosinfer.observations.likelihood import Batched, gaussian_points
 from eosinfer.structure.pieces import QUANTITIES
 from eosinfer.structure.quadrature import node_room
 from eosinfer.structure.tov import LANES
@@ -21,7 +21,7 @@ _REACH = 8.0  # σ of mass that are integrated on either side
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class GaussianStars(Measurement):
+class GaussianStars(Batched):
     """Masses and radii. Errors are [star, (below, above)]."""
 
     masses: Floats
@@ -56,15 +56,6 @@ class GaussianStars(Measurement):
         labels = names or [f"star {index + 1}" for index in range(count)]
         columns = each(masses), each(values), pairs(mass_errors), pairs(value_errors)
         return cls(tuple(labels), *columns, each(correlations))
-
-    @classmethod
-    def joined(cls, parts: Sequence[Self]) -> Self:
-        columns = zip(*(part._columns() for part in parts), strict=True)
-        names = tuple(name for part in parts for name in part.names)
-        return cls(names, *map(np.concatenate, columns))
-
-    def _columns(self) -> tuple[Floats, ...]:
-        return self.masses, self.values, self.mass_errors, self.value_errors, self.correlations
 
     @functools.cached_property
     def _table(self) -> Floats:
@@ -128,9 +119,6 @@ class GaussianStars(Measurement):
     def log_peaks(self) -> Floats:
         tilts = np.log1p(-(self.correlations**2)) / 2
         return np.asarray(-(math.log(2 * math.pi) + self._log_areas + tilts))
-
-    def fingerprints(self) -> list[bytes]:
-        return [self.quantity.encode() + row.tobytes() for row in np.column_stack(self._columns())]
 
     def sketches(self) -> list[dict[str, Any]]:
         if self.quantity != "radius":

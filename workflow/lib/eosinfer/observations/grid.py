@@ -17,7 +17,7 @@ from eosinfer.observations.checks import (
     order_by_size,
 )
 from eosinfer.observations.columns import Columns, Vocabulary
-from eosinfer.observations.entries import FileEntry, Sources
+from eosinfer.observations.entries import FileEntry, Sources, StarEntry
 from eosinfer.observations.surface import Surface
 from eosinfer.reading import files
 from eosinfer.reading.formats import MAX_BYTES, is_path, read_arrays
@@ -108,7 +108,7 @@ def _checked(source: str, masses: Floats, radii: Floats, values: Floats) -> Matr
     return np.sort(masses), np.sort(radii), values[np.argsort(masses)][:, np.argsort(radii)]
 
 
-class GridEntry(FileEntry):
+class GridEntry(FileEntry, StarEntry):
     mass: tuple[float, float] | None = None
     radius: tuple[float, float] | None = None
     """The first and the last, for a matrix without axes."""

@@ -1,13 +1,13 @@
 """From stars to ln L. Built-in observations and users' own have this one interface."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
-from eosinfer.arrays import Floats
+from eosinfer.arrays import Floats, Ints
 from eosinfer.eos.rows import Rows
 from eosinfer.errors import InputError
 from eosinfer.observations.calling import call
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 ROLES = ("data", "prior")
 MASS_SHARES = np.array([0.1, 0.5, 0.9])
+_OTHER_RADII = (6.0, 18.0)  # km, over which an object that is no neutron star is spread
 
 
 def gaussian_points(median: Any, below: Any, above: Any) -> Floats:
@@ -89,6 +90,20 @@ class Likelihood:
             raise InputError(f"{name}: gave an infinite ln L; −inf or NaN rules an EoS out")
         return np.where(np.isnan(values), -np.inf, values).reshape(shape)
 
+    def without(self, names: Container[str]) -> list["Likelihood"]:
+        """What is left of it."""
+        if len(left := {name in names for name in self.names}) > 1:
+            raise InputError(f"{', '.join(self.names[:8])} come from one function, and go together")
+        return [] if True in left else [self]
+
+    def table_bytes(self) -> int:
+        """The size of its density, if that is tabulated."""
+        return 0
+
+    def neutron_star_chances(self, stars: Candidates) -> dict[str, Floats]:
+        """For each name that may be no neutron star, the probability that it is, given each EoS."""
+        return {}
+
     def log_peaks(self) -> Floats:
         """ln of the greatest L for each name, where that is known."""
         return np.zeros(len(self.names))
@@ -129,7 +144,37 @@ class Measurement(Likelihood):
         squares = -2 * self.log_likelihood(stars)
         return squares, np.where(squares > 0, 1.0, 0.0)
 
+    def other_density(self) -> float:
+        """L of what is measured beside the mass, if the object is no neutron star."""
+        return 1 / np.ptp(_OTHER_RADII)
+
     def fingerprints(self) -> list[bytes]:
         """Equal for equal data, whatever it is called."""
         data = (np.asarray(getattr(self, each.name), dtype=float) for each in fields(self)[2:])
         return [type(self).__name__.encode() + b"".join(each.tobytes() for each in data)]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Batched(Measurement):
+    """Measurements that are far faster together. Each further field has a row for each name."""
+
+    def _columns(self) -> dict[str, Floats]:
+        return {each.name: getattr(self, each.name) for each in fields(self)[2:]}
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        columns = zip(*(part._columns().values() for part in parts), strict=True)
+        names = tuple(name for part in parts for name in part.names)
+        return cls(names, *map(np.concatenate, columns), role=parts[0].role)
+
+    def take(self, chosen: Ints) -> Self:
+        columns: dict[str, Any] = {key: rows[chosen] for key, rows in self._columns().items()}
+        return replace(self, names=tuple(self.names[row] for row in chosen), **columns)
+
+    def without(self, names: Container[str]) -> list[Likelihood]:
+        kept = np.flatnonzero([name not in names for name in self.names])
+        return [self.take(kept)] if len(kept) else []
+
+    def fingerprints(self) -> list[bytes]:
+        kind = getattr(self, "quantity", type(self).__name__).encode()
+        return [kind + row.tobytes() for row in np.column_stack([*self._columns().values()])]

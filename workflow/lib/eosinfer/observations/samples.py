@@ -9,7 +9,7 @@ from eosinfer.errors import InputError
 from eosinfer.observations.checks import STAR_NAMES, STAR_UNITS, check_stars, order_by_size
 from eosinfer.observations.clusters import effective_count
 from eosinfer.observations.columns import Columns, Vocabulary
-from eosinfer.observations.entries import FileEntry, Sources, release_columns
+from eosinfer.observations.entries import FileEntry, Sources, StarEntry, release_columns
 from eosinfer.observations.surface import Surface, surface_from_samples
 
 LEAST_EFFECTIVE_SAMPLES = 50
@@ -56,11 +56,17 @@ def weighted(columns: Columns, quantities: Sequence[str]) -> tuple[list[Floats],
     return [found[name] for name in quantities], weights / weights.sum()
 
 
-class SamplesEntry(FileEntry):
+class SamplesEntry(FileEntry, StarEntry):
     def read(self, sources: Sources) -> tuple[Surface, Columns]:
         table = self.open(sources, SAMPLES)
         usual = release_columns(table) or order_by_size(table)
         columns = Columns(table, SAMPLES, self.columns, usual)
+        if (
+            "mass" in columns
+            and "radius" not in columns
+            and len(columns.found) == len(table.labels)
+        ):
+            raise InputError(f"{table.source}: has no radius; for a mass alone use `type: mass`")
         (masses, radii), weights = weighted(columns, ("mass", "radius"))
         check_stars(table, masses, radii, cloud=True)
         return surface_from_samples(self.name, masses, radii, weights), columns

@@ -18,11 +18,14 @@ from eosinfer.observations.checks import (
 )
 from eosinfer.observations.collection import MAX_OBSERVATIONS
 from eosinfer.observations.columns import Columns, Vocabulary
-from eosinfer.observations.entries import Entry, FileEntry, Sources
+from eosinfer.observations.entries import Entry, FileEntry, Sources, StarEntry
 from eosinfer.observations.gaussian import GaussianInertia, GaussianStars
+from eosinfer.observations.likelihood import Likelihood
 from eosinfer.observations.repeats import refuse_repeated_stars
+from eosinfer.observations.wrappers import wrapped
 from eosinfer.reading.files import MEGABYTE, too_long
 from eosinfer.reading.notation import bare, number, printed
+from eosinfer.structure.spin import MAX_SPIN
 
 MAX_TABLE_BYTES = 32 * MEGABYTE
 Correlation = Annotated[float, Field(gt=-1, lt=1)]
@@ -42,12 +45,16 @@ STARS = Vocabulary(
         "name": r"(star|source|pulsar|object|psr|id)?(name)?(?<=\w\w)",
         "correlation": r"(mr)?(correlation|corr|rho|ρ)(coefficient)?(mr|rm|massradius)?",
         "covariance": r"(mr)?(covariance|cov)(mr|rm|massradius)?",
+        "spin": r"((spin|rotation(al)?)freq(uency)?|(f|nu|ν)?spin)(hz)?",
+        "neutron_star_probability": r"(neutronstar|ns)prob(ability)?",
     }
     | _ERROR_NAMES,
     r"err|sigma|unc|std|^var|variance|^cov|^cor+|correl|pearson|sys(t|tematics?)?$|weight|wt$|prior|redshift|lambda|tidal|inertia"
     r"|^(use|used|include|exclude|ignore|level|cl|ci|limit)$|confidence|credib"
     r"|^(m|mass|r|radius)(low|lower|lo|min|minus|down|high|upper|hi|max|up|plus|limit|q?\d\d)",
-    STAR_UNITS | {name: STAR_UNITS[name.partition("_")[0]] for name in _ERROR_NAMES},
+    STAR_UNITS
+    | {"spin": {"Hz": 1.0}}
+    | {name: STAR_UNITS[name.partition("_")[0]] for name in _ERROR_NAMES},
 )
 
 
@@ -118,6 +125,15 @@ class _Cells:
                 correlations = np.where(values == 0, correlations, values)
         return correlations
 
+    def optional(self, quantity: str, usual: float) -> Floats:
+        """`usual` holds where there is no such column, or its cell is empty."""
+        if quantity not in self.columns:
+            return np.full(len(self.rows), usual)
+        scale, cells = self.columns.scale(quantity) or 1.0, self.text(quantity)
+        values = (scale * printed(x, self.table.decimal)[0] for x in cells)
+        empty = (x.lower() in ("", "-", "--", "–", "—", "nan", "none") for x in cells)
+        return self.finite(quantity, np.where([*empty], usual, [*values]))
+
     def _name_column(self) -> int | None:
         """The column `name`; else one called like it; else the first, if it holds names."""
         found, labels = self.columns.found, [bare(label) for label in self.table.labels]
@@ -143,8 +159,8 @@ class _Cells:
         return names
 
 
-class TableEntry(FileEntry):
-    def read(self, sources: Sources) -> tuple[GaussianStars, Columns]:
+class TableEntry(FileEntry, StarEntry):
+    def parts(self, sources: Sources) -> list[Likelihood]:
         table = self.open(sources, STARS, MAX_TABLE_BYTES)
         cells = _Cells(columns := Columns(table, STARS, self.columns))
         names = cells.names()
@@ -161,10 +177,20 @@ class TableEntry(FileEntry):
         places = [place for place, _ in cells.rows]
         refuse_repeated_stars(table.source, places, names, np.column_stack(numbers))
         names = [name or f"star {index}" for index, name in enumerate(names, start=1)]
-        return GaussianStars.create(*numbers, names), columns
+        stars, spins = GaussianStars.create(*numbers, names), cells.optional("spin", self.spin)
+        complaint = f"spin {{}} is not a frequency from 0 to {MAX_SPIN:g} Hz"
+        table.require((spins >= 0) & (spins <= MAX_SPIN), spins, complaint)
+        chances = cells.optional("neutron_star_probability", self.neutron_star_probability)
+        complaint = "neutron_star_probability {} is not over 0 and at most 1"
+        table.require((chances > 0) & (chances <= 1), chances, complaint)
+        sources.readings.append(columns.account())
+        alike: dict[tuple[float, float], list[int]] = {}
+        for row, kind in enumerate(zip(spins.tolist(), chances.tolist(), strict=True)):
+            alike.setdefault(kind, []).append(row)
+        return [wrapped(stars.take(np.array(rows)), *kind) for kind, rows in alike.items()]
 
 
-class GaussianEntry(Entry):
+class GaussianEntry(StarEntry):
     mass: StarMass
     radius: StarRadius
     mass_error: Errors

@@ -107,6 +107,9 @@ class Surface(Measurement):
         cells = np.interp(MASS_SHARES * below[-1], below, np.arange(len(below)) + 0.5)
         return [(self.names[0], self.origin[0] + self.spacing[0] * cells)]
 
+    def table_bytes(self) -> int:
+        return self.values.nbytes
+
     def log_peaks(self) -> Floats:
         return -np.log([self.values.sum() * self.spacing.prod()])
 

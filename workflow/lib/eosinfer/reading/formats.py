@@ -143,7 +143,7 @@ def _tables_among(arrays: Arrays) -> Choices:
     return tables
 
 
-def _sheets(open_bytes: Opener, aliases: Aliases) -> Choices:
+def _sheets(open_bytes: Opener, aliases: Aliases, numbers: int) -> Choices:
     import openpyxl
 
     def table(sheet: Any, source: str) -> Table:
@@ -155,7 +155,7 @@ def _sheets(open_bytes: Opener, aliases: Aliases) -> Choices:
             if text.tell() > MAX_SHEET_BYTES:
                 raise files.too_large(source, MAX_SHEET_BYTES)
         content = text.getvalue().encode()
-        return TextTable(lambda: io.BytesIO(content), source, aliases, MAX_BYTES)
+        return TextTable(lambda: io.BytesIO(content), source, aliases, MAX_BYTES, numbers)
 
     book = openpyxl.load_workbook(open_bytes(), read_only=True, data_only=True)
     return {sheet.title: functools.partial(table, sheet) for sheet in book.worksheets}
@@ -194,7 +194,7 @@ def _choose(tables: Choices, dataset: str | None, source: str, aliases: Aliases)
 
 
 def _open(
-    open_bytes: Opener, source: str, aliases: Aliases, limit: int, dataset: str | None = None
+    open_bytes: Opener, source: str, aliases: Aliases, limit: int, dataset: str | None, numbers: int
 ) -> Table:
     with files.blaming(source), warnings.catch_warnings(action="ignore"):  # of styles and units
         if (arrays := read_arrays(open_bytes, source, limit)) is not None:
@@ -202,14 +202,14 @@ def _open(
         members = archive_members(open_bytes, source, limit)
         if members is not None and "xl/workbook.xml" in members:
             archive_members(open_bytes, source, MAX_SHEET_BYTES)
-            return _choose(_sheets(open_bytes, aliases), dataset, source, aliases)
+            return _choose(_sheets(open_bytes, aliases, numbers), dataset, source, aliases)
         if members is not None:
-            text = functools.partial(TextTable, aliases=aliases, limit=limit)
+            text = functools.partial(TextTable, aliases=aliases, limit=limit, numbers=numbers)
             tables: Choices = {name: functools.partial(text, x) for name, x in members.items()}
             return _choose(tables, dataset, source, aliases)
         with open_bytes() as stream:
             if not stream.read(12).lstrip(b"\xef\xbb\xbf").startswith(b"# %ECSV"):
-                return TextTable(open_bytes, source, aliases, limit)
+                return TextTable(open_bytes, source, aliases, limit, numbers)
         from astropy import table
 
         content = files.read_text(open_bytes, source, MAX_SHEET_BYTES)
@@ -223,9 +223,16 @@ def is_path(given: object) -> bool:
 
 
 def open_table(
-    given: Any, aliases: Mapping[str, str], limit: int = MAX_BYTES, dataset: str | None = None
+    given: Any,
+    aliases: Mapping[str, str],
+    limit: int = MAX_BYTES,
+    dataset: str | None = None,
+    numbers: int = 2,
 ) -> Table:
-    """The table in a file of at most `limit` bytes, by its content; or one in memory."""
+    """The table in a file of at most `limit` bytes, by its content; or one in memory.
+
+    A row of text has at least so many `numbers`.
+    """
     if is_path(given):
-        return _open(files.opener(Path(given)), str(given), aliases, limit, dataset)
+        return _open(files.opener(Path(given)), str(given), aliases, limit, dataset, numbers)
     return given if isinstance(given, Table) else table_in_memory(given)

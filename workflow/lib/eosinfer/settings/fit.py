@@ -96,6 +96,9 @@ class PriorSettings(Settings):
         return (self.shape == "flat-radius" and self.flat_radius_range) or ()
 
 
+USUAL_MASSES = (0.5, 3.2)
+
+
 class LikelihoodSettings(Settings):
     kind: LikelihoodKind = "marginal"
     population: Literal["fitted", "flat"] = "fitted"
@@ -106,7 +109,7 @@ class LikelihoodSettings(Settings):
 
     @property
     def masses(self) -> tuple[float, float]:
-        return self.mass_range or (0.5, 3.2)
+        return self.mass_range or USUAL_MASSES
 
     @property
     def fits_population(self) -> bool:
