@@ -29,6 +29,7 @@ KINDS = {
     "samples": "samples:SamplesEntry",
     "grid": "grid:GridEntry",
     "mass": "mass_entries:MassEntry",
+    "max_mass": "max_mass:MaxMassEntry",
     "inertia": "star_table:InertiaEntry",
     "merger": "merger_samples:MergerEntry",
     "pressure": "pressure:PressureEntry",
