@@ -12,7 +12,7 @@ import eosinfer
 from eosinfer.inference.fitting import run_fit
 from eosinfer.inference.posterior import Posterior
 from eosinfer.observations.gaussian import GaussianStars
-from eosinfer.observations.merger import component_masses
+from eosinfer.observations.tides import component_masses
 from eosinfer.settings.fit import preset_settings
 from timing import ROOT, best_of, duration, prior_draws, python, ratio
 

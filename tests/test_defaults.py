@@ -12,8 +12,9 @@ from eosinfer.inference.posterior import Posterior
 from eosinfer.inference.prior import prior_values
 from eosinfer.models.model import create_model
 from eosinfer.observations.mass_range import cut_off
-from eosinfer.observations.merger import component_masses, merger_from_samples
+from eosinfer.observations.merger import merger_from_samples
 from eosinfer.observations.surface import surface_from_samples
+from eosinfer.observations.tides import component_masses
 from eosinfer.settings.fit import LikelihoodSettings
 from helpers import NARROW, SHORT, SLY_LIKE, narrow, posterior_of
 

@@ -10,10 +10,11 @@ from eosinfer.observations.entries import Sources
 from eosinfer.observations.gaussian import GaussianInertia, GaussianStars
 from eosinfer.observations.grid import GridEntry
 from eosinfer.observations.mass import Masses
-from eosinfer.observations.merger import component_masses, merger_from_samples
+from eosinfer.observations.merger import merger_from_samples
 from eosinfer.observations.pqcd import PerturbativeQcd, quark_matter
 from eosinfer.observations.pressure import GaussianPressures, PressureBand
 from eosinfer.observations.surface import surface_from_samples
+from eosinfer.observations.tides import component_masses
 from eosinfer.settings.fit import LikelihoodSettings
 from helpers import SLY_LIKE, TWINS, likelihood_of
 

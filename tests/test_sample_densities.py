@@ -6,7 +6,8 @@ from scipy.stats import multivariate_normal, norm
 
 import eosinfer
 from eosinfer.observations.candidates import Candidates
-from eosinfer.observations.merger import component_masses, merger_from_samples
+from eosinfer.observations.merger import merger_from_samples
+from eosinfer.observations.tides import component_masses
 from eosinfer.observations.surface import surface_from_samples
 from eosinfer.settings.fit import LikelihoodSettings
 from helpers import wide_draws

@@ -9,6 +9,7 @@ import numpy as np
 from eosinfer.arrays import Floats, Ints
 from eosinfer.eos.rows import Rows
 from eosinfer.observations.population import Population
+from eosinfer.observations.tides import ALL_ROWS, Tides, tabulate
 from eosinfer.settings.fit import LikelihoodSettings
 from eosinfer.structure import quadrature
 from eosinfer.structure.batch import StarBatch
@@ -58,7 +59,7 @@ class Candidates(StarBatch):
     def take(self, chosen: Ints) -> Self:
         part = super().take(chosen)
         part._parameters = {name: values[chosen] for name, values in self._parameters.items()}
-        for cached in ("weighting", "_derived"):
+        for cached in ("weighting", "_derived", "_tides"):
             vars(part).pop(cached, None)
         return part
 
@@ -79,6 +80,15 @@ class Candidates(StarBatch):
             return self.population.weighting(self)
         static = self._static.weighting  # where that ends at Mmax, spin lets it go on a little
         return static._replace(reach=np.fmin(self.population.heaviest(self), static.high))
+
+    def tides_at(self, rows: range) -> Tides:
+        """Λ at these rows at least. A second merger that needs others gets them all."""
+        known: Tides | None = vars(self).get("_tides")
+        if known is None or rows.start < known.rows.start or rows.stop > known.rows.stop:
+            rows = rows if known is None else ALL_ROWS
+            known = tabulate(self.curves(tides=True), self.weighting, rows, self.profile)
+            vars(self)["_tides"] = known
+        return known
 
     def log_integral(
         self,

@@ -99,6 +99,10 @@ class Clusters:
         volumes = np.diagonal(self.factors, axis1=1, axis2=2).prod(axis=1)
         return np.asarray(self.weights / volumes / (2 * math.pi) ** (self.means.shape[1] / 2))
 
+    def of_first(self, axes: int) -> "Clusters":
+        """The marginal density."""
+        return Clusters(self.weights, self.means[:, :axes].copy(), self.factors[:, :axes, :axes])
+
     def shares(self, points: Floats) -> tuple[Floats, Floats]:
         """Each component's share of each point, and ln of the density there."""
         terms = gaussians.distances(points, self.means, self.whiteners)

@@ -5,7 +5,7 @@ smoothed ratio of the samples to them, and restores plateaus and edges. The like
 samples chooses how many Gaussians there are, and how smooth the correction is.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -53,6 +53,8 @@ def _evaluate(
         height = heights[component]
         for i in range(len(result)):
             result[i] += height * falling_exp(squares[i] / 2)
+    if ratios.size == 4:  # no correction
+        return
     first, second, third = points[max(len(points) - 3, 0)], points[-2], points[-1]
     for i in range(len(result)):
         layer, share = cell_of((first[i] - origin[0]) * scale[0], len(ratios))
@@ -66,10 +68,10 @@ def _evaluate(
 @dataclass(frozen=True)
 class Density:
     clusters: Clusters
-    ratios: Floats
+    ratios: Floats = field(default_factory=lambda: np.ones((1, 2, 2)))
     """[i, j, k] is the correction at origin + (i, j, k)/scale of the last three axes."""
-    origin: Floats
-    scale: Floats
+    origin: Floats = field(default_factory=lambda: np.zeros(3))
+    scale: Floats = field(default_factory=lambda: np.ones(3))
 
     def __call__(self, points: Floats) -> Floats:
         """At points[dimensions, n]."""
@@ -86,7 +88,7 @@ def _blurred(counts: Floats, widths: Floats) -> Floats:
     for axis, width in enumerate(widths):
         cells = np.arange(counts.shape[axis])
         matrix = np.exp(-0.5 * np.square((cells[:, None] - cells) / max(width, 0.5)).clip(0, 100))
-        counts = np.moveaxis(np.tensordot(matrix, counts, (1, axis)), 0, axis)
+        counts = np.moveaxis(np.moveaxis(counts, axis, -1).copy() @ matrix, -1, axis)
     return counts
 
 
@@ -114,6 +116,7 @@ def estimate(cloud: Cloud) -> Density:
 
     gains = {width: (halves[1] * np.log(correction(halves[0], width))).sum() for width in _WIDTHS}
     best = max(gains, key=gains.__getitem__)
-    ratios = correction(halves[0] + halves[1], best) if gains[best] > 2 else np.ones((1, 2, 2))
-    ratios = np.ascontiguousarray(ratios)
+    if gains[best] <= 2:
+        return Density(clusters)
+    ratios = np.ascontiguousarray(correction(halves[0] + halves[1], best))
     return Density(clusters, ratios, low + 0.5 / scale, scale)

@@ -10,7 +10,8 @@ from eosinfer.errors import InputError
 from eosinfer.observations.checks import MASS_COMPLAINT, STAR_UNITS
 from eosinfer.observations.columns import Columns, Vocabulary
 from eosinfer.observations.entries import FileEntry, Sources
-from eosinfer.observations.merger import Merger, component_masses, merger_from_samples
+from eosinfer.observations.merger import Merger, merger_from_samples
+from eosinfer.observations.tides import component_masses
 from eosinfer.observations.samples import TELLING_OF_WEIGHTS, WEIGHT_NAMES, weighted
 
 _MASSES = {"mass_1": "(m|mass)1", "mass_2": "(m|mass)2", "chirp_mass": "(mc|mchirp|chirpmass)"}
