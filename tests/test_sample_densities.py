@@ -7,8 +7,8 @@ from scipy.stats import multivariate_normal, norm
 import eosinfer
 from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.merger import merger_from_samples
-from eosinfer.observations.tides import component_masses
 from eosinfer.observations.surface import surface_from_samples
+from eosinfer.observations.tides import component_masses
 from eosinfer.settings.fit import LikelihoodSettings
 from helpers import wide_draws
 
@@ -153,4 +153,6 @@ def test_a_merger_that_says_nothing_of_the_tides(stars):
 def test_tides_without_freedom_are_refused(share, words):
     second = (random := np.random.default_rng(0)).gamma(3, 100, 4000)
     with pytest.raises(eosinfer.InputError, match=words):
-        heavy_merger(lambda ratios: (share * second * ratios**6, second), random)
+        heavy_merger(
+            lambda ratios: (share * second * ratios**6 + 100 * (1 - share), second), random
+        )

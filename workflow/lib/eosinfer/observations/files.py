@@ -14,7 +14,7 @@ from eosinfer.observations.columns import Listed
 from eosinfer.observations.entries import Entry, FileEntry, Sources, release_columns
 from eosinfer.observations.gaussian import GaussianStars
 from eosinfer.observations.likelihood import Batched, Likelihood, Measurement
-from eosinfer.observations.merger_samples import MERGER
+from eosinfer.observations.merger_samples import MERGER, TIDES
 from eosinfer.observations.star_table import STARS
 from eosinfer.reading.documents import is_yaml, read_yaml
 from eosinfer.reading.files import MEGABYTE
@@ -31,7 +31,7 @@ KINDS = {
     "mass": "mass_entries:MassEntry",
     "max_mass": "max_mass:MaxMassEntry",
     "inertia": "star_table:InertiaEntry",
-    "merger": "merger_samples:MergerEntry",
+    "merger": "gaussian_mergers:TypedMergerEntry",
     "pressure": "pressure:PressureEntry",
     "pressure_band": "pressure:BandEntry",
     "chiral_eft": "chiral_eft:ChiralEntry",
@@ -40,7 +40,7 @@ KINDS = {
     "pqcd": "pqcd:PqcdEntry",
     "python": "function:FunctionEntry",
 }
-_WITH_FILE = {"mass": "mass_entries:MassSamplesEntry"}
+_WITH_FILE = {"mass": "mass_entries:MassSamplesEntry", "merger": "merger_samples:MergerEntry"}
 _TELLING = (("radius", "gaussian"), ("function", "python"))  # a key that implies the type
 MAX_FILES, MAX_TABULATED_BYTES = 300, 1024 * MEGABYTE
 
@@ -118,7 +118,7 @@ def _from_yaml(path: Path) -> Observations:
 def _kind_of(table: Table, columns: Listed) -> str:
     """Only what cannot be mistaken: stars without errors are not taken for samples."""
     labels = [*table.labels, *(columns.values() if isinstance(columns, dict) else columns or ())]
-    if "lambda_1" in {quantity_named(label, MERGER.aliases) for label in labels}:
+    if {quantity_named(label, MERGER.aliases) for label in labels} & set(TIDES):
         return "merger"
     if release_columns(table):
         return "samples"

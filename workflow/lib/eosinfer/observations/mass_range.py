@@ -39,7 +39,8 @@ def with_mass_range(settings: LikelihoodSettings, observations: Observations) ->
                 raise InputError(
                     f"no allowed EoS fits {name}: its mass of {median:.3g} Msun is over "
                     f"{ends[1]:g}, so it is a black hole's (Rhoades & Ruffini 1974). To take it "
-                    "for a neutron star's all the same, set likelihood.mass_range to hold it"
+                    "for a neutron star's all the same, set likelihood.mass_range to hold it. "
+                    "A merger may say `black_hole: true`"
                 )
             if free or not stated:
                 low = min(low, _WIDEST[0]) if under < ends[0] else low

@@ -27,7 +27,9 @@ SAMPLES = Vocabulary(
     STAR_NAMES | WEIGHT_NAMES, rf"{TELLING_OF_WEIGHTS}|err|sigma|^(log|ln)prior$", STAR_UNITS
 )
 _IF_CONSTANT = dict.fromkeys(("mass", "radius"), "use `type: gaussian`, with a small error")
-_IF_CONSTANT |= dict.fromkeys(("lambda_1", "lambda_2"), "only two neutron stars can be fitted")
+_IF_CONSTANT |= dict.fromkeys(
+    ("lambda_1", "lambda_2", "lambda_tilde"), "is it a black hole's? That has Λ = 0"
+)
 
 
 def weighted(columns: Columns, quantities: Sequence[str]) -> tuple[list[Floats], Floats]:
@@ -51,7 +53,7 @@ def weighted(columns: Columns, quantities: Sequence[str]) -> tuple[list[Floats],
             f"{table.source}: has fewer than {LEAST_EFFECTIVE_SAMPLES} effective samples"
         )
     for name, advice in _IF_CONSTANT.items():
-        if name in found and np.ptp(found[name]) == 0:
+        if name in found and np.ptp(found[name]) == 0 and (found[name][0] or name in STAR_NAMES):
             raise InputError(f"{table.source}: {name} is the same in every sample; {advice}")
     return [found[name] for name in quantities], weights / weights.sum()
 

@@ -3,7 +3,7 @@
 import functools
 import math
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -30,19 +30,19 @@ _REACH, _CELLS_PER_SIGMA = 6.5, 5.0  # for each component of samples
 
 @kernel
 def _along_curves(
-    curves: tuple[Floats, Ints, Bounds],
+    curves: tuple[Floats, Ints, Bounds, int],
     grid: tuple[Floats, Floats],
     weighting: Weighting,
     profile: bool,
     points: Floats,
     result: Floats,
 ) -> None:
-    (pieces, spans, bounds), (values, frame) = curves, grid
+    (pieces, spans, bounds, quantity), (values, frame) = curves, grid
     first_mass, first_radius, shear = frame[0], frame[1], frame[4]
     per_mass, per_radius = 1 / frame[2], 1 / frame[3]
     for eos in range(len(result)):
         own, total = pieces[spans[eos, 0] : spans[eos, 1]], 0.0
-        for index in range(place_nodes(own, bounds, RADIUS_KM, weighting, eos, points)):
+        for index in range(place_nodes(own, bounds, quantity, weighting, eos, points)):
             mass = points[MASS, index]
             radius = points[VALUE, index] - shear * mass
             x, y = (mass - first_mass) * per_mass, (radius - first_radius) * per_radius
@@ -60,6 +60,7 @@ class Surface(Measurement):
     origin: Floats
     spacing: Floats
     shear: float = 0.0
+    quantity: ClassVar[int] = RADIUS_KM
 
     @functools.cached_property
     def _frame(self) -> Floats:
@@ -76,8 +77,8 @@ class Surface(Measurement):
     def log_likelihood(self, stars: Candidates) -> Floats:
         low, high = self.origin[0] + self.spacing[0] * np.array([-0.5, len(self.values) - 0.5])
         mass_step, radius_step = np.array(self._steps) / (4 if stars.profile else 1)
-        curves, grid = stars.curves(), (self.values, self._frame)
-        along = curves.pieces, curves.spans, (low, high, mass_step, radius_step)
+        curves, grid = stars.curves(self.quantity != RADIUS_KM), (self.values, self._frame)
+        along = curves.pieces, curves.spans, (low, high, mass_step, radius_step), self.quantity
         points, result = np.empty((3, node_room(curves))), np.empty(len(curves))
         _along_curves(along, grid, stars.weighting, stars.profile, points, result)
         return result[:, None]
