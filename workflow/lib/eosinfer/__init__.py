@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from eosinfer.observations.collection import Observations
     from eosinfer.observations.files import read_observations
     from eosinfer.observations.likelihood import Likelihood
-    from eosinfer.observations.mock import mock_observations
+    from eosinfer.observations.mock import mock_mergers, mock_observations
     from eosinfer.observations.population import Population
     from eosinfer.provenance import __version__
     from eosinfer.settings.fit import FitSettings
@@ -47,7 +47,7 @@ _HOMES = {
     "observations.files": ("read_observations",),
     "observations.likelihood": ("Likelihood",),
     "observations.population": ("Population",),
-    "observations.mock": ("mock_observations",),
+    "observations.mock": ("mock_mergers", "mock_observations"),
     "provenance": ("__version__",),
     "settings.fit": ("FitSettings",),
     "structure.stars": ("Stars", "solve"),
