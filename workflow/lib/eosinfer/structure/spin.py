@@ -10,13 +10,12 @@ from typing import Any
 import numpy as np
 
 from eosinfer.arrays import Floats, Ints, Mask
-from eosinfer.compiled import helper, inlined, kernel
+from eosinfer.compiled import inlined, kernel
 from eosinfer.eos.rows import ENERGY, Rows
 from eosinfer.errors import InputError
 from eosinfer.structure.curves import Curves
 from eosinfer.structure.pieces import (
     BRANCH,
-    GYRATION_CUBIC,
     HIGH_MASS,
     HIGH_U,
     LOVE_CUBIC,
@@ -46,30 +45,51 @@ def shedding_frequency(mass: Any, radius: Any) -> Any:
     return _HERTZ * np.sqrt(mass / radius) / radius * factor
 
 
-def growth(mass: Any, radius: Any, w: Any) -> tuple[Any, Any]:
+@inlined
+def _exp_less_one(x: float) -> float:
+    """Padé's, which is good to 2e-5 up to x = 1.2, and vectorises."""
+    odd = x * (1 / 2 + x * x / 120)
+    return 2 * odd / (1 + x * x / 10 - odd)
+
+
+@inlined
+def _growth(mass: float, radius: float, w: float) -> tuple[float, float]:
     """What the spin w adds to the mass and to the equatorial radius of this static star."""
-    c, square = np.minimum(mass / radius, _MOST_COMPACT), w * w
+    c, square = min(mass / radius, _MOST_COMPACT), w * w
     of_mass = -0.0160015 + c * (3.122621 + c * (-20.72063 + c * (41.20247 - c * 6.464335)))
     of_radius = 1 + c * (
         -15.49563 + c * (442.6024 + c * (-4945.622 + c * (23458.06 - c * 40544.26)))
     )
-    bulge = np.exp(0.203214 * square) - 1 + 0.161093 * np.log(1 - square * square / 1.1**4) ** 2
-    return mass * of_mass * (np.exp(1.127328 * square) - 1), radius * of_radius * bulge
+    bulge = _exp_less_one(0.203214 * square)
+    quartic = square * square / 1.1**4
+    log = quartic * (6 - 3 * quartic) / (6 - quartic * (6 - quartic))  # Padé's for −ln(1 − x)
+    bulge += 0.161093 * log * log
+    return mass * of_mass * _exp_less_one(1.127328 * square), radius * of_radius * bulge
 
 
-_shedding, _growth = inlined(shedding_frequency), inlined(growth)
+@kernel
+def shedding_masses(masses: Floats, radii: Floats, result: Floats) -> None:
+    """For the central densities of these static stars."""
+    for star in range(len(masses)):
+        result[star] = masses[star] + _growth(masses[star], radii[star], 1.0)[0]
+
+
+_shedding = inlined(shedding_frequency)
 
 
 @inlined
-def _spin_at(piece: Floats, u: float, hertz: float) -> float:
-    mass, radius = cubic_value(piece, MASS_CUBIC, u), cubic_value(piece, RADIUS_CUBIC, u)
-    return hertz / _shedding(mass, radius)
-
-
-@helper
-def _growth_at(piece: Floats, u: float, hertz: float) -> tuple[float, float]:
-    mass, radius = cubic_value(piece, MASS_CUBIC, u), cubic_value(piece, RADIUS_CUBIC, u)
-    return _growth(mass, radius, min(hertz / _shedding(mass, radius), 1.0))
+def _growth_along(pieces: Floats, hertz: float, points: Floats) -> None:
+    """What spin adds to M and R, and w, at the start, the middle and the end of each piece."""
+    masses, radii, spins = points[0], points[1], points[2]
+    for index in range(len(pieces)):
+        piece = pieces[index]
+        for place in range(3):
+            u = piece[LOW_U] + place / 2 * (piece[HIGH_U] - piece[LOW_U])
+            masses[3 * index + place] = cubic_value(piece, MASS_CUBIC, u)
+            radii[3 * index + place] = cubic_value(piece, RADIUS_CUBIC, u)
+    for i in range(np.uint64(3 * len(pieces))):
+        spins[i] = hertz / _shedding(masses[i], radii[i])
+        masses[i], radii[i] = _growth(masses[i], radii[i], min(spins[i], 1.0))
 
 
 @inlined
@@ -86,9 +106,13 @@ def _add_parabola(piece: Floats, cubic: int, first: float, middle: float, last: 
 @inlined
 def _cut_too_fast(piece: Floats, hertz: float, limit: float) -> None:
     low, high = piece[LOW_U], piece[HIGH_U]
-    for _ in range(14):
+    for _ in range(10):
         middle = (low + high) / 2
-        low, high = (middle, high) if _spin_at(piece, middle, hertz) > limit else (low, middle)
+        mass, radius = (
+            cubic_value(piece, MASS_CUBIC, middle),
+            cubic_value(piece, RADIUS_CUBIC, middle),
+        )
+        low, high = (middle, high) if hertz > limit * _shedding(mass, radius) else (low, middle)
     piece[LOW_U] = high
 
 
@@ -106,7 +130,8 @@ def _keep_rising(piece: Floats, peak: float) -> bool:
     if not (piece[HIGH_U] > piece[LOW_U] and piece[HIGH_MASS] > max(peak, piece[LOW_MASS])):
         return False
     if piece[LOW_MASS] < peak + 1e-6:
-        piece[LOW_U] = locate_mass(piece, peak)
+        if piece[LOW_MASS] < peak - 1e-6:
+            piece[LOW_U] = locate_mass(piece, peak)
         piece[LOW_MASS] = peak
     return True
 
@@ -116,29 +141,29 @@ def _spin(
     static: tuple[Floats, Ints],
     hertz: float,
     limit: float,
+    points: Floats,
     spinning: tuple[Floats, Ints, Floats],
 ) -> None:
     (given, given_spans), (pieces, spans, max_mass), written = static, spinning, 0
     for eos in range(len(spans)):
         spans[eos, 0], heaviest, peak, branch = written, 0.0, 0.0, -1.0
-        last, follows = (0.0, 0.0), False
-        for index in range(given_spans[eos, 0], given_spans[eos, 1]):
-            piece = pieces[written]
-            for field in range(PIECE_FIELDS):
-                piece[field] = given[index, field]
-            if piece[BRANCH] != branch:
-                branch, peak, follows = piece[BRANCH], 0.0, False
-            if _spin_at(piece, piece[HIGH_U], hertz) > limit:
-                follows = False
+        own = given[given_spans[eos, 0] : given_spans[eos, 1]]
+        _growth_along(own, hertz, points)
+        for index in range(len(own)):
+            piece, at = pieces[written], 3 * index
+            if points[2, at + 2] > limit:
                 continue
-            if not follows and _spin_at(piece, piece[LOW_U], hertz) > limit:
+            for field in range(LOVE_CUBIC):
+                piece[field] = own[index, field]
+            if piece[BRANCH] != branch:
+                branch, peak = piece[BRANCH], 0.0
+            if points[2, at] > limit:  # the earlier points have served
                 _cut_too_fast(piece, hertz, limit)
-            first = last if follows else _growth_at(piece, piece[LOW_U], hertz)
-            middle = _growth_at(piece, (piece[LOW_U] + piece[HIGH_U]) / 2, hertz)
-            last, follows = _growth_at(piece, piece[HIGH_U], hertz), True
-            _add_parabola(piece, MASS_CUBIC, first[0], middle[0], last[0])
-            _add_parabola(piece, RADIUS_CUBIC, first[1], middle[1], last[1])
-            piece[LOVE_CUBIC] = piece[GYRATION_CUBIC] = math.nan
+                _growth_along(pieces[written : written + 1], hertz, points)
+                at = 0
+            _add_parabola(piece, MASS_CUBIC, points[0, at], points[0, at + 1], points[0, at + 2])
+            _add_parabola(piece, RADIUS_CUBIC, points[1, at], points[1, at + 1], points[1, at + 2])
+            piece[LOVE_CUBIC:] = math.nan
             if _keep_rising(piece, peak):
                 peak, written = piece[HIGH_MASS], written + 1
                 heaviest = max(heaviest, peak)
@@ -157,9 +182,13 @@ def self_bound(rows: Rows) -> Mask:
 
 def spinning_curves(curves: Curves, hertz: float, limit: float = 1.0) -> Curves:
     """All stars whose w is within `limit`. Their tides are not known."""
-    pieces = np.empty((np.diff(curves.spans).sum(), PIECE_FIELDS))
+    counts = curves.spans[:, 1] - curves.spans[:, 0]
+    pieces, points = (
+        np.empty((counts.sum(), PIECE_FIELDS)),
+        np.empty((3, 3 * counts.max(initial=0))),
+    )
     spans, max_mass = np.empty_like(curves.spans), np.empty(len(curves))
-    _spin((curves.pieces, curves.spans), hertz, limit, (pieces, spans, max_mass))
+    _spin((curves.pieces, curves.spans), hertz, limit, points, (pieces, spans, max_mass))
     return Curves(pieces[: spans.max(initial=0)], spans, max_mass)
 
 

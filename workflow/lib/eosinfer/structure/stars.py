@@ -80,7 +80,7 @@ class Stars(LookUps):
         """Rising masses and their frequencies along the first branch, at the limit."""
         self._refuse_self_bound()
         masses, radii = self.branches[0].outline(1000)
-        heavier = masses + spin.growth(masses, radii, 1.0)[0]
+        spin.shedding_masses(masses, radii, heavier := np.empty(len(masses)))
         stable = slice(heavier.argmax() + 1)
         return heavier[stable], spin.shedding_frequency(masses, radii)[stable]
 
