@@ -86,7 +86,7 @@ def _nodes_of(values: Floats, errors: Floats, profile: bool) -> Floats:
     across, along = layout.lattice(*(math.ceil(min(x, 64) * fineness) for x in (rows, columns)))
     scores = low + (high - low) * across, 2 * _REACH * (along - 0.5)
     squares = scores[0] ** 2 + scores[1] ** 2
-    heights, kept = np.exp(-squares / 2), squares < best**2 + 4**2
+    heights, kept = np.exp((squares.min() - squares) / 2), squares < best**2 + 4**2
     if not profile:  # they add up to the share of q that is allowed
         heights *= (NormalDist().cdf(high) - NormalDist().cdf(low)) / heights[kept].sum()
     chirps, ratios = _at(chirp, errors[CHIRP], scores[1]), _at(ratio, errors[RATIO], scores[0])
