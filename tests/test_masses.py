@@ -66,7 +66,7 @@ def test_a_mass_function_against_simulated_binaries(partner, value, error, funct
         keys |= {"inclination": f"{inclination} ± 5"}
     part = entry("mass", **keys)
     assert part.mass_points()[0][1] == pytest.approx(
-        np.quantile(masses[seen], [0.1, 0.5, 0.9]), abs=0.03
+        np.quantile(masses[seen], [0.1, 0.5, 0.9]).clip(0.5), abs=0.03
     )
     expected = np.mean((masses[seen] > 0.5) & (masses[seen] < TRUTH.max_mass))
     assert likelihood_of(part, *EOS) * WIDTH == pytest.approx(expected, abs=0.015)

@@ -17,6 +17,7 @@ from eosinfer.compiled import helper, inlined, kernel
 from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.clusters import weighted_quantiles
 from eosinfer.observations.likelihood import Batched
+from eosinfer.settings.fit import USUAL_MASSES
 from eosinfer.structure.pieces import LOW_MASS
 from eosinfer.structure.quadrature import Weighting
 
@@ -161,6 +162,8 @@ class Masses(Batched):
 
     def mass_points(self) -> list[tuple[str, Floats]]:
         points = np.column_stack([self._at(score) for score in (-1.2816, 0, 1.2816)])
+        # A tail toward light stars says nothing of the EoS, and is not worth solving them for.
+        points[:, 0] = points[:, 0].clip(points[:, 1].clip(None, USUAL_MASSES[0]))
         return list(zip(self.names, points, strict=True))
 
     def other_density(self) -> float:
