@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from eosinfer.models.spectral import Spectral
     from eosinfer.models.transition import Transition
     from eosinfer.observations.collection import Observations
-    from eosinfer.observations.files import read_observations
+    from eosinfer.observations.files import published, read_observations
     from eosinfer.observations.likelihood import Likelihood
     from eosinfer.observations.mock import mock_mergers, mock_observations
     from eosinfer.observations.population import Population
@@ -44,7 +44,7 @@ _HOMES = {
     "models.eos_set": ("EosSet", "load_eos_set"),
     "models.model": ("Model",),
     "observations.collection": ("Observations",),
-    "observations.files": ("read_observations",),
+    "observations.files": ("published", "read_observations"),
     "observations.likelihood": ("Likelihood",),
     "observations.population": ("Population",),
     "observations.mock": ("mock_mergers", "mock_observations"),

@@ -15,6 +15,7 @@ from eosinfer.inference.convergence import Convergence
 from eosinfer.inference.migration import draws_of_format_1
 from eosinfer.inference.result import FitResult
 from eosinfer.inference.saving import (
+    CITATIONS_FILE,
     TABLE_FILES,
     WEIGHTS_FILE,
     fit_files,
@@ -59,7 +60,7 @@ def publish(result: FitResult, folder: OutputFolder, plots: bool) -> None:
         from eosinfer.plots.fit import plot_files
 
         files |= plot_files(result)
-    folder.publish(files, outdated=(*PLOT_FILES, WEIGHTS_FILE))
+    folder.publish(files, outdated=(*PLOT_FILES, WEIGHTS_FILE, CITATIONS_FILE))
 
 
 class Fit:
@@ -142,6 +143,11 @@ class Fit:
     def neutron_star_probability(self) -> dict[str, float]:
         """For each observation that was entered with one, its posterior value."""
         return {name: mean for name, mean, _ in self.result.neutron_stars}
+
+    @property
+    def citations(self) -> list[str]:
+        """What to cite for the observations that are built in."""
+        return list(self.result.citations)
 
     @property
     def observation_names(self) -> tuple[str, ...]:

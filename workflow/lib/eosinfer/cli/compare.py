@@ -63,7 +63,7 @@ def _rank_catalogue(
 def compare(
     fits: Annotated[list[Path] | None, typer.Argument(help="Folders of saved fits.")] = None,
     catalogue: Annotated[
-        Path | None, typer.Option(help="Rank the catalogue against these observations.")
+        str | None, typer.Option(help="Rank the catalogue against these observations.")
     ] = None,
     preset: Annotated[str, typer.Option(help="Whose likelihood ranks the catalogue.")] = "default",
     out: Annotated[

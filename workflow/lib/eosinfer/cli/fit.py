@@ -94,7 +94,10 @@ def _settings(file: Path | None, flags: dict[str, dict[str, Any]]) -> dict[str, 
 
 
 def fit(
-    observations: Annotated[Path, typer.Argument(help="A table of stars, or a YAML file.")],
+    observations: Annotated[
+        list[str],
+        typer.Argument(help="Tables of stars, YAML files and published names, in any mix."),
+    ],
     out: Annotated[Path, typer.Option(help="The folder to write to.")],
     model: Annotated[str | None, typer.Option(help=f"{', '.join(MODELS)}.")] = None,
     eos_set: Annotated[
@@ -120,7 +123,7 @@ def fit(
 ) -> None:
     """Infer the equation of state from observations."""
     from eosinfer.api import fits
-    from eosinfer.inference.saving import WEIGHTS_FILE
+    from eosinfer.inference.saving import CITATIONS_FILE, WEIGHTS_FILE
     from eosinfer.models.eos_set import load_eos_set
     from eosinfer.observations.files import read_observations
     from eosinfer.settings.fit import log_even_densities
@@ -136,7 +139,7 @@ def fit(
     crust = Path(changes["model"].get("crust") or "").expanduser()
     inputs = filter(None, [*data.files, settings, crust, eos_set, eos_weights])
     folder = fits.destination(out, overwrite, plots, inputs)
-    folder.check([WEIGHTS_FILE] if eos_set else [])
+    folder.check([WEIGHTS_FILE] * bool(eos_set) + [CITATIONS_FILE] * bool(data.citations))
     told: dict[str, Any] = {"columns": listed(columns), "units": listed(units), "surface": surface}
     members = load_eos_set(eos_set, eos_weights, **told) if eos_set else None
     for reading in [*data.readings, *([members.reading] if members else [])]:
@@ -154,4 +157,6 @@ def fit(
             print(f"warning: {output.printable(warning)}", file=sys.stderr)
     finally:  # a reader such as `head` may have closed the pipe
         fits.publish(found.result, folder, plots)
+    if data.citations:
+        print("Please cite:", *data.citations, sep="\n  ")
     print(f"Saved in {output.printable(out)}")

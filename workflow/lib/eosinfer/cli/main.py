@@ -2,7 +2,7 @@
 
 import typer
 
-from eosinfer.cli import compare, curve, diff, fit, study
+from eosinfer.cli import compare, curve, diff, fit, published, study
 from eosinfer.cli.process import one_line_errors
 
 app = typer.Typer(
@@ -13,7 +13,14 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (fit.fit, curve.curve, curve.catalogue, compare.compare, diff.diff):
+for command in (
+    fit.fit,
+    published.published,
+    curve.curve,
+    curve.catalogue,
+    compare.compare,
+    diff.diff,
+):
     app.command()(command)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
     study.study

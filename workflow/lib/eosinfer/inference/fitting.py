@@ -143,6 +143,7 @@ def run_fit(
         draws.convergence,
         posterior.data.digest(posterior.probe),
         units={**model.units, **posterior.population.units},
+        citations=posterior.observations.citations,
         **kept,
         **of_set,
     )

@@ -73,6 +73,7 @@ class FitResult:
     """If the model was one: the `names` and posterior `weights`, and their effective `size`."""
     neutron_stars: list[Any] = field(default_factory=list)
     """For each object in doubt: its name, and the mean and spread of its chance of being one."""
+    citations: list[str] = field(default_factory=list)
 
     @property
     def observation_names(self) -> list[str]:

@@ -12,7 +12,7 @@ from eosinfer.outputs import OutputFolder
 from eosinfer.storage import archive_bytes, json_text, rows_of, summary_text, table_text
 
 TABLE_FILES = (RESULT_FILE, "samples.csv", "summary.csv", "settings.json", "most_likely_eos.dat")
-WEIGHTS_FILE = "eos_weights.csv"
+WEIGHTS_FILE, CITATIONS_FILE = "eos_weights.csv", "citations.txt"
 
 
 def most_likely_eos(result: FitResult) -> Eos:
@@ -31,6 +31,8 @@ def fit_files(result: FitResult) -> dict[str, bytes | str]:
     if result.eos_set:
         columns = {"eos": result.eos_set["names"], "weight": result.eos_set["weights"]}
         files[WEIGHTS_FILE] = table_text(rows_of(columns))
+    if result.citations:
+        files[CITATIONS_FILE] = "".join(f"{line}\n" for line in result.citations)
     return files
 
 

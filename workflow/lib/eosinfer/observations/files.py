@@ -1,21 +1,25 @@
 """`read_observations`: a plain table, a release of samples, or a list of entries of any kind."""
 
-import functools
-import operator
+import contextlib
+import itertools
+import os
 import pkgutil
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from eosinfer.errors import InputError
-from eosinfer.observations.collection import MAX_OBSERVATIONS, Observations, refuse_repeats
+from eosinfer.observations.collection import MAX_OBSERVATIONS, Observations, combined
 from eosinfer.observations.columns import Listed
 from eosinfer.observations.entries import Entry, FileEntry, Sources, release_columns
 from eosinfer.observations.gaussian import GaussianStars
 from eosinfer.observations.likelihood import Batched, Likelihood, Measurement
 from eosinfer.observations.merger_samples import MERGER, TIDES
+from eosinfer.observations.published.sources import Source, is_published, registry, sources_named
 from eosinfer.observations.star_table import STARS
+from eosinfer.observations.wrappers import Spinning
 from eosinfer.reading.documents import is_yaml, read_yaml
 from eosinfer.reading.files import MEGABYTE
 from eosinfer.reading.formats import is_path, open_table
@@ -41,12 +45,13 @@ KINDS = {
     "python": "function:FunctionEntry",
 }
 _WITH_FILE = {"mass": "mass_entries:MassSamplesEntry", "merger": "merger_samples:MergerEntry"}
+_BUILT_IN = {"summary": "published.summaries:SummaryEntry"}
 _TELLING = (("radius", "gaussian"), ("function", "python"))  # a key that implies the type
 MAX_FILES, MAX_TABULATED_BYTES = 300, 1024 * MEGABYTE
 
 
 def _entry_class(kind: str, entry: dict[str, Any]) -> type[Entry]:
-    place = (KINDS | _WITH_FILE if "file" in entry else KINDS)[kind]
+    place = (KINDS | _BUILT_IN | (_WITH_FILE if "file" in entry else {}))[kind]
     found: type[Entry] = pkgutil.resolve_name(f"{__package__}.{place}")
     return found
 
@@ -55,7 +60,9 @@ def _lower_keys(mapping: dict[Any, Any]) -> dict[str, Any]:
     return {str(key).strip().lower(): value for key, value in mapping.items()}
 
 
-def _parse(entry: Any, place: str, number: int) -> tuple[str, Entry]:
+def _parse(entry: Any, place: str, number: int) -> Iterator[tuple[str, Entry, Source | None]]:
+    """A published name may stand for several. Other keys beside it take the place of its own."""
+    entry = {"type": "published", "name": entry} if isinstance(entry, str) else entry
     if not isinstance(entry, dict):
         raise InputError(f"{place}: must have keys, as in {{name: J1614, type: mass, …}}")
     entry = _lower_keys(entry)
@@ -63,27 +70,41 @@ def _parse(entry: Any, place: str, number: int) -> tuple[str, Entry]:
     kind = kind.strip().lower().replace("-", "_")
     if not isinstance(name := entry.get("name", f"{kind} {number}"), str | int | float):
         raise InputError(f"{place}: name must be text")
+    if kind == "published":
+        with _blaming(place):
+            found = sources_named(str(name))
+        changes = {key: x for key, x in entry.items() if key not in ("type", "name", "summary")}
+        for source, own in ((each, own) for each in found for own in each.entries()):
+            yield place, _entry_class(own["type"], own).parse(own | changes, place), source
+        return
     place += f" ({name})" if "name" in entry else ""
     if kind not in KINDS:
-        raise InputError(f"{place}: type must be one of {', '.join(KINDS)}")
-    return place, _entry_class(kind, entry).parse(entry | {"name": str(name), "type": kind}, place)
+        raise InputError(f"{place}: type must be one of {', '.join(KINDS)}, published")
+    known = entry | {"name": str(name), "type": kind}
+    yield place, _entry_class(kind, entry).parse(known, place), None
+
+
+@contextlib.contextmanager
+def _blaming(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def _from_entries(entries: Any, source: str, sources: Sources, label: str = "") -> Observations:
     if not isinstance(entries, list | tuple) or not 0 < len(entries) <= MAX_OBSERVATIONS:
         raise InputError(f"{source}: needs a list under `observations`, of 1 to {MAX_OBSERVATIONS}")
-    parsed = [_parse(each, f"{source}, entry {n}", n) for n, each in enumerate(entries, start=1)]
-    if sum(isinstance(entry, FileEntry) for _, entry in parsed) > MAX_FILES:
+    numbered = (_parse(x, f"{source}, entry {n}", n) for n, x in enumerate(entries, start=1))
+    parsed = list(itertools.islice(itertools.chain.from_iterable(numbered), MAX_OBSERVATIONS + 1))
+    if sum(isinstance(entry, FileEntry) for _, entry, _ in parsed) > MAX_FILES:
         raise InputError(f"{source}: names more files than the limit of {MAX_FILES}")
-    sets: list[tuple[str, list[Likelihood]]] = []
-    count = size = 0
-    for place, entry in parsed:
-        try:
+    sets, count, size = [], 0, 0
+    for place, entry, origin in parsed:
+        with _blaming(place):
             parts = entry.parts(sources)
-        except InputError as error:
-            raise InputError(f"{place}: {error}") from None
         own = [replace(x, role=entry.role) if isinstance(x, Measurement) else x for x in parts]
-        sets.append((place, own))
+        sets.append((place, Observations(own, published={entry.name: origin} if origin else {})))
         count += sum(len(part.names) for part in parts)
         size += sum(part.table_bytes() for part in parts)
         if count > MAX_OBSERVATIONS or size > MAX_TABULATED_BYTES:
@@ -91,9 +112,9 @@ def _from_entries(entries: Any, source: str, sources: Sources, label: str = "") 
                 f"{place}: exceeds the limit of {MAX_OBSERVATIONS} observations, or of "
                 f"{MAX_TABULATED_BYTES // MEGABYTE} MB for their densities"
             )
-    refuse_repeats(sets)
-    parts = _batched([part for _, own in sets for part in own])
-    return Observations(parts, label, sources.readings, sources.paths)
+    found = combined(sets)
+    readings = (*sources.readings, *found.readings)
+    return Observations(_batched(found.parts), label, readings, sources.paths, found.published)
 
 
 def _batched(parts: Sequence[Likelihood]) -> list[Likelihood]:
@@ -138,7 +159,7 @@ def _kind_of(table: Table, columns: Listed) -> str:
 def _are_entries(rows: Sequence[Any]) -> bool:
     entries = (_lower_keys(row) if isinstance(row, dict) else {"type": "table"} for row in rows)
     return not rows or any(
-        str(entry.get("type")).lower().replace("-", "_") in KINDS
+        str(entry.get("type")).lower().replace("-", "_") in (*KINDS, "published")
         or "function" in entry
         or ("type" in entry and not entry.keys() & {"radius", "r"})
         or any(isinstance(value, list | tuple) for value in entry.values())
@@ -146,20 +167,62 @@ def _are_entries(rows: Sequence[Any]) -> bool:
     )
 
 
+def published(*names: str, spin: bool = True) -> Observations:
+    """The published observations that are built in; `eosinfer published` lists them.
+
+    Parameters
+    ----------
+    names : such as J0740, GW170817 or chiral-eft; another analysis as in J0030:riley2019.
+    spin : False takes the pulsars as static, as many papers do.
+
+    Examples
+    --------
+    >>> published("J0030", "GW170817")
+    Observations(J0030, GW170817)
+    """
+    if not (names and all(isinstance(name, str) for name in names)):
+        raise InputError(f"published takes one or more of the names {', '.join(registry())}")
+    found = _from_entries(names, "the names", Sources(Path()))
+    parts = (part if spin or not isinstance(part, Spinning) else part.inner for part in found)
+    return Observations(parts, "", found.readings, (), found.published)
+
+
+def read_several(items: Sequence[Any]) -> Observations:
+    """Files, published names and observations in any mix."""
+    sets = [
+        (str(x) if is_path(x) else f"item {number}", read_observations(x))
+        for number, x in enumerate(items, start=1)
+    ]
+    return combined(sets) if len(sets) > 1 else sets[0][1]
+
+
+def _is_name(text: str) -> bool:
+    """A file of that name comes first. A folder, such as an earlier fit's, does not."""
+    if os.path.isfile(text) or re.search(r"[./~]", text):  # noqa: PTH113
+        return False
+    if not (is_published(text) or os.path.lexists(text)):
+        raise InputError(f"{text}: is no such file, nor one of the names {', '.join(registry())}")
+    return is_published(text)
+
+
 def read_observations(path: Any, *, columns: Listed = None) -> Observations:
-    """Read a table of stars, a release of samples, or a YAML file of entries.
+    """Read a table of stars, a release of samples, a YAML file of entries, or a published name.
 
     From Python it also takes a DataFrame, an astropy Table, or a list of dicts: stars, or
     entries. `columns` explains a table's columns, as in {"probability": "skip"}.
     """
     if isinstance(path, Observations):
         return path
-    given = [path] if isinstance(path, Likelihood) else path
-    if isinstance(given, list | tuple) and any(
-        isinstance(x, Likelihood | Observations) for x in given
+    if isinstance(path, Likelihood):
+        return Observations([path])
+    if isinstance(path, str) and _is_name(path):
+        return _from_entries([path], path, Sources(Path()))
+    if (
+        isinstance(path, list | tuple)
+        and path
+        and (any(isinstance(x, Likelihood | Observations) for x in path) or all(map(is_path, path)))
     ):
-        sets = (Observations([x]) if isinstance(x, Likelihood) else x for x in given)
-        return functools.reduce(operator.add, map(read_observations, sets))
+        return read_several(path)
     if isinstance(path, list | tuple) and _are_entries(path):
         return _from_entries(path, "the list", Sources(Path()))
     sources = Sources(Path())

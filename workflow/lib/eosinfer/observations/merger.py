@@ -7,6 +7,7 @@ first two, and averaged over the branches that hold each mass.
 
 import functools
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from statistics import NormalDist
 from typing import ClassVar
@@ -199,7 +200,13 @@ def _tidal_axes(ratios: Floats, lambdas: Floats) -> tuple[list[Floats], Floats]:
     return [size, np.log(other / one)], size / (3 * lambdas.prod(axis=0))
 
 
-def merger_from_samples(name: str, masses: Floats, lambdas: Floats, weights: Floats) -> Merger:
+def merger_from_samples(
+    name: str,
+    masses: Floats,
+    lambdas: Floats,
+    weights: Floats,
+    estimate: Callable[[Cloud], Density] = estimate,
+) -> Merger:
     """From masses[2, n], in either order of the two stars, and their lambdas[2, n] or Λ̃[1, n]."""
     cloud = Cloud.of([*masses, *lambdas], weights)
     masses, lambdas = cloud.points.T[:2], abs(cloud.points.T[2:])

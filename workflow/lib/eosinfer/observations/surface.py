@@ -11,7 +11,7 @@ from eosinfer.arrays import Floats, Ints
 from eosinfer.compiled import kernel
 from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.clusters import Cloud
-from eosinfer.observations.density import bilinear, estimate
+from eosinfer.observations.density import Density, bilinear, estimate
 from eosinfer.observations.likelihood import MASS_SHARES, Measurement
 from eosinfer.structure.pieces import RADIUS_KM
 from eosinfer.structure.quadrature import (
@@ -131,7 +131,12 @@ def surface_from_samples(name: str, masses: Floats, radii: Floats, weights: Floa
     cloud = Cloud.of([masses, radii], weights)
     covariance = np.cov(cloud.points.T, aweights=cloud.weights)
     tilt = float(covariance[0, 1] / max(covariance[0, 0], 1e-300))
-    density = estimate(replace(cloud, points=cloud.points - cloud.points[:, :1] * [0, tilt]))
+    level = replace(cloud, points=cloud.points - cloud.points[:, :1] * [0, tilt])
+    return tabulated(name, estimate(level), tilt)
+
+
+def tabulated(name: str, density: Density, tilt: float = 0.0) -> Surface:
+    """Of a density in M and R − tilt · M."""
     # The grid lies along the components, which need not lie along the line between them.
     clusters, shares = density.clusters, density.clusters.weights
     precisions = np.einsum("kij,kil->kjl", clusters.whiteners, clusters.whiteners)

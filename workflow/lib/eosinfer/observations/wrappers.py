@@ -104,6 +104,10 @@ class Doubtful(Wrapper):
         return [(name, np.minimum(x, USUAL_MASSES[1])) for name, x in self.inner.mass_points()]
 
 
+def spins(part: Likelihood) -> bool:
+    return isinstance(part, Spinning) or (isinstance(part, Wrapper) and spins(part.inner))
+
+
 def wrapped(part: Measurement, spin: float, probability: float) -> Measurement:
     other = part.other_density()
     part = Spinning(part.names, part, spin) if spin else part
