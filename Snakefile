@@ -39,6 +39,7 @@ include: "workflow/rules/radius_bias.smk"
 include: "workflow/rules/forecast.smk"
 include: "workflow/rules/observed.smk"
 include: "workflow/rules/models.smk"
+include: "workflow/rules/reproductions.smk"
 
 
 rule all:

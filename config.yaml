@@ -172,6 +172,18 @@ forecast:
   inertia_errors: [null, 0.1]  # relative, at 1.338 Msun; null for none
   realizations: 16
 
+# Part of `forecast`, and a target of its own: the loud mergers of a next-generation detector.
+# The errors are at a signal-to-noise ratio of 100, the least. They are round assumptions, for Λ̃ and
+# q a third of GW170817's, which had 32. Louder mergers are rarer, and their errors smaller.
+merger_forecast:
+  truths: [SLY, MPA1]
+  mergers: [10, 30, 100, 300]
+  mass_range: [1.1, 1.8]  # flat, for each star
+  lambda_tilde_error: 70
+  mass_ratio_error: 0.05
+  chirp_mass_error: 0.01  # from the redshift
+  realizations: 4
+
 # ---- snakemake observed ----
 
 # Each data set: an observations file (docs/your-data.md), and optionally `fit`, with changes
@@ -179,6 +191,8 @@ forecast:
 observed:
   nicer:
     file: examples/nicer_summaries.yaml
+  today:
+    file: examples/today.yaml
 
 # ---- snakemake models ----
 
@@ -186,5 +200,15 @@ models:
   names: [
     polytropes, sound-speed, spectral, transition, metamodel, mean-field, gaussian-process, quark-star
   ]
-  data_set: nicer
+  data_set: today  # quark-star is fitted without what is about nucleons
   realizations: 8  # of each mock, for the Bayes factor of five polytropes over three
+
+# ---- snakemake reproductions ----
+
+# Published analyses, each with its own prior. workflow/study/published.py defines the cases.
+reproductions:
+  file: examples/rutherford2024.py
+  cases: [
+    rutherford-pp, pp-with-J0614, pp-with-spin, pp-our-masses, rutherford-cs, cs-with-J0614,
+    ligo-virgo-2018
+  ]

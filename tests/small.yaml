@@ -17,4 +17,7 @@ calibration: {injections: 6, control_injections: 3, likelihoods: [marginal], con
 robustness: {tables: [MS1], designs: {sharp: null}, realizations: 1, populations: [bimodal], stars: [5], injections: 1}
 radius_bias: {priors: [flat-radius], radii: [12], realizations: 2}
 forecast: {truths: [SLY], stars: [3], radius_errors: [0.5, 1], inertia_errors: [0.1], realizations: 2}
-models: {names: [polytropes, sound-speed], realizations: 1}
+merger_forecast: {truths: [SLY], mergers: [3], realizations: 1}
+reproductions: {cases: [rutherford-pp]}
+observed: {today: null}
+models: {names: [polytropes, sound-speed], data_set: nicer, realizations: 1}

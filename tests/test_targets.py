@@ -17,7 +17,9 @@ TARGETS = (
     "radius_bias",
     "forecast",
     "observed",
+    "merger_forecast",
     "models",
+    "reproductions",
 )
 
 
@@ -25,8 +27,8 @@ TARGETS = (
 def folder(tmp_path_factory):
     """An empty folder with a config.yaml of its own, as `eosinfer study` is used."""
     folder = tmp_path_factory.mktemp("targets")
-    config = (ROOT / "tests/small.yaml").read_text()
-    own = "fits_per_job: 20\nobserved:\n  odd: {file: odd.yaml}\n"
+    config = (ROOT / "tests/small.yaml").read_text().replace("observed: {today: null}", "")
+    own = "fits_per_job: 20\nobserved:\n  today: null\n  odd: {file: odd.yaml}\n"
     own += "  own: {file: stars.csv, fit: {model: {name: spectral}}}\n"
     (folder / "odd.yaml").write_text(
         f"- {{type: merger, file: {DATA}/cases/stars/gwtc1.hdf5}}\n"
@@ -53,6 +55,13 @@ def test_a_variant_needs_only_the_config(folder):
     assert list(shares) == ["share of 6 realizations", "share of 3 realizations"]
     for page in (folder / "results").rglob("claims.*"):
         assert not re.search("inf to|to −?inf|nan", page.read_text("utf-8"))
+
+
+def test_the_published_radius_lies_beside_ours(folder):
+    table = pd.read_csv(folder / "results/reproductions/reproductions.csv", index_col="quantity")
+    row = table.loc["radius_1.4"]
+    assert row.published_median == 12.28
+    assert row.published_low < row["median"] < row.published_high
 
 
 def test_the_coverage_table(folder):

@@ -22,6 +22,8 @@ from study.mocks.designs import (
     InjectionData,
     LineData,
     LineSample,
+    MergerData,
+    MergerSample,
     MockData,
     Seeds,
     StarCount,
@@ -29,6 +31,7 @@ from study.mocks.designs import (
     TruePopulation,
     TwoPolytropes,
 )
+from study.published import CASES
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,59}$")]  # goes into paths
 Changes = dict[str, Any]
@@ -50,6 +53,10 @@ ModelName = Annotated[str, AfterValidator(_known_model)]
 
 def _part(settings: Settings, kind: type[Settings]) -> dict[str, Any]:
     return {name: getattr(settings, name) for name in kind.model_fields}
+
+
+def _as_folder(name: str) -> str:
+    return "".join(letter if letter.isalnum() else "-" for letter in name)
 
 
 class Curvature(Settings):
@@ -133,11 +140,35 @@ class Forecast(Settings):
         found = {}
         for values in itertools.product(*axes):
             data = MockData.parse(dict(zip(keys, values, strict=True)))
-            truth = "".join(letter if letter.isalnum() else "-" for letter in str(data.truth))
+            truth = _as_folder(str(data.truth))
             inertia = "" if data.inertia_error is None else f"_I{data.inertia_error:g}"
             errors, (low, high) = f"R{data.radius_error:g}_M{data.mass_error:g}", data.mass_range
             found[f"{truth}_N{data.stars}_{errors}_{low:g}-{high:g}{inertia}"] = data
         return found
+
+
+class MergerForecast(MergerSample):
+    truths: Annotated[tuple[str, ...], Field(min_length=1)]
+    mergers: Annotated[tuple[StarCount, ...], Field(min_length=1)]
+    realizations: Realizations
+
+    def cells(self) -> dict[str, MergerData]:
+        shared = _part(self, MergerSample)
+        return {
+            f"{_as_folder(truth)}_N{count}": MergerData(truth=truth, mergers=count, **shared)
+            for truth, count in itertools.product(self.truths, self.mergers)
+        }
+
+
+class Reproductions(Settings):
+    file: str
+    cases: Annotated[tuple[str, ...], Field(min_length=1)]
+
+    @model_validator(mode="after")
+    def _are_known(self) -> Self:
+        if not set(self.cases) <= CASES.keys():
+            raise ValueError(f"cases: choose from {', '.join(CASES)}")
+        return self
 
 
 class DataSet(Settings):
@@ -167,6 +198,8 @@ class StudySettings(Settings):
     robustness: Robustness
     radius_bias: RadiusBias
     forecast: Forecast
+    merger_forecast: MergerForecast
+    reproductions: Reproductions
     observed: dict[Name, DataSet | None]
     models: Models
 

@@ -1,4 +1,4 @@
-"""Heat maps of the error to expect, by number of stars and precision of their radii."""
+"""The error to expect, by the number of stars and their precision, or of mergers."""
 
 from pathlib import Path
 
@@ -18,6 +18,23 @@ def _title(row: pd.Series) -> str:
     masses = f"{row.lightest:g}–{row.heaviest:g} M$_\\odot$ with σ$_M$ = {row.mass_error:g}"
     inertia = "" if pd.isna(row.inertia_error) else f", and $I$ to {100 * row.inertia_error:g}%"
     return f"{style.literal(Path(str(row.truth)).name)}: {masses}{inertia}"
+
+
+def against_mergers(table: pd.DataFrame) -> Figure:
+    figure, columns = (
+        Figure((style.PAGE, 2.3)),
+        ("radius_1.4", "P2_percent", "P3_percent", "max_mass"),
+    )
+    for axes, column in zip(figure.subplots(1, len(columns)), columns, strict=True):
+        for index, (truth, rows) in enumerate(table.groupby("truth", sort=False)):
+            look = style.line_style(index) | {"label": style.literal(Path(str(truth)).name)}
+            axes.semilogx(rows.mergers, rows[column], marker="o", markersize=3, **look)
+        name = style.symbol(column.removesuffix("_percent"))
+        axes.set(title=f"{name} ({_UNITS.get(column, '%')})", xlabel="Mergers", ylim=(0, None))
+        axes.set_xticks(counts := table.mergers.unique(), counts)
+    figure.axes[0].set_ylabel("Half-width of the 68% interval")
+    figure.axes[0].legend()
+    return figure
 
 
 def heat_maps(table: pd.DataFrame) -> Figure:

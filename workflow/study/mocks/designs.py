@@ -40,6 +40,20 @@ class MockData(StarSample):
     inertia_error: float | None = None
 
 
+class MergerSample(Settings):
+    """The errors are those of the faintest."""
+
+    mass_range: MassRange
+    lambda_tilde_error: Positive
+    mass_ratio_error: Positive
+    chirp_mass_error: Positive
+
+
+class MergerData(MergerSample):
+    truth: str
+    mergers: StarCount
+
+
 class LineSample(StarSample):
     line_mass_error: Positive
     line_radius_error: Positive

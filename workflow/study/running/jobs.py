@@ -25,7 +25,8 @@ _data_digests = functools.cache(digests.data_digests)
 def settings(stage: str = "tables", **values: Any) -> str:
     """A rule's param: its slice of the settings, with digests of its code and its data files.
 
-    Snakemake reruns a job when this text changes. `stage` is fits, tables or figures.
+    Snakemake reruns a job when this text changes. `stage` is fits, tables or figures; or public,
+    for a step that uses the library's public names.
     """
     plain = json.loads(json.dumps(values, default=Settings.plain))
     code = [stage, _code_digest(stage), versions(PLOTTING_PACKAGES) if stage == "figures" else {}]

@@ -73,4 +73,4 @@ def model_settings(build: Build, model: str) -> str:
         sys.exit(f"error: config: models.data_set: {name!r} is not under `observed`")
     file, fit = data_sets[name]
     fit = fit.changed({"model": {"name": model}, "evidence": True})
-    return build.series(f"models/{model}", "0", "", fit, file=file)
+    return build.series(f"models/{model}", "0", "", fit, file=file, any_model=True)
