@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 import yaml
-from scipy.stats import binomtest
+from scipy.stats import binomtest, norm
 
 import eosinfer
+from eosinfer.inference.product import Product
 from eosinfer.inference.statistics import mode_with_error, quantiles_with_errors
 from helpers import ROOT
 from study.mocks.injection import run_injection
@@ -83,3 +84,17 @@ def test_a_short_calibration(case, count, passes):
     )
     test = RankTest(count, 100)
     assert (min(test.p_value(column) for column in ranks.T) > 0.01 / 7) == passes
+
+
+def test_the_proposal_follows_a_spike_beside_a_plateau():
+    """Its draws, weighted by the true density over its own, have a mean weight of 1."""
+    random = np.random.default_rng(0)
+    spike = random.random(6000) < 0.6
+    points = random.normal(size=(6000, 3))
+    points[spike, 2] = random.normal(-1, 0.02, spike.sum())
+    proposal = Product.fit(points, [1], 600, random)
+    x, y, z = (draws := proposal.draw(40_000, random)).T
+    true = norm.pdf(x) * norm.pdf(y) * (0.6 * norm.pdf(z, -1, 0.02) + 0.4 * norm.pdf(z))
+    weights = true * (2 * np.pi) ** 1.5 / np.exp(proposal.log_density(draws))
+    assert weights.mean() == pytest.approx(1, abs=0.02)
+    assert weights.mean() ** 2 / np.mean(weights**2) > 0.5
