@@ -17,10 +17,10 @@ ROOT = Path(__file__).parents[2]
 
 # A stage depends on every file of the library and the study but these, so a new one counts.
 _UNUSED = dict[str, tuple[str, ...]]()
-_UNUSED["public"] = ("eosinfer/cli/", "eosinfer/diff/", "study/running/")
-_UNUSED["figures"] = (*_UNUSED["public"], "eosinfer/api/")
+_UNUSED["figures"] = ("eosinfer/api/", "eosinfer/cli/", "eosinfer/diff/", "study/running/")
 _UNUSED["tables"] = (*_UNUSED["figures"], "eosinfer/plots/", "study/figures/")
 _UNUSED["fits"] = (*_UNUSED["tables"], "study/tables/", "study/settings.py")
+_UNUSED["public"] = tuple(x for x in _UNUSED["fits"] if x != "eosinfer/api/")
 _FILE_KEYS = ("file", "truth", "truths", "crust", "tables")
 
 

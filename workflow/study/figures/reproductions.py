@@ -16,7 +16,7 @@ _WHOSE = (("published_", "Published", "black", "s", -0.14), ("", "eosinfer", sty
 
 
 def side_by_side(table: pd.DataFrame) -> Figure:
-    levels = table.groupby("case", sort=False).level.first()
+    levels = table.groupby("case", sort=False)["level"].first()
     figure = Figure((style.PAGE, 1.1 + 0.32 * len(levels)))
     for axes, (label, names) in zip(
         figure.subplots(1, 4, sharey=True), _PANELS.items(), strict=True
