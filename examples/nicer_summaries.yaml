@@ -1,5 +1,5 @@
 # The four NICER pulsars, as the 16, 50 and 84% points of their published posteriors. This is an
-# approximation; docs/your-data.md shows how to use the samples themselves. Errors are
+# approximation; today.yaml has the closer ones that are built in. Errors are
 # [below, above]. The timing masses of J0740 and J0437 are already in these numbers.
 label: NICER summaries (an approximation to the samples)
 observations:
