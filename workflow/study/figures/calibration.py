@@ -33,6 +33,7 @@ def rank_grid(verdicts: dict[str, str], table: pd.DataFrame) -> Figure:
             axes.tick_params(labelsize=7.5)
         row[-1].yaxis.set_label_position("right")
         name = case.replace("-errors", "\nerrors").replace("-jacobian", "\nJacobian")
+        name = name.replace("gaussian-process", "Gaussian\nprocess")
         row[-1].set_ylabel(f"{name}\n{verdict}", fontsize=8)
     figure.supxlabel("Rank of the truth among the draws (grey: simultaneous band)", fontsize=9)
     figure.supylabel(label, fontsize=9)
