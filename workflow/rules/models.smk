@@ -68,6 +68,7 @@ rule models_results:
         directory(RESULTS / "models/fits"),
         figure(RESULTS / "models/posteriors"),
         figure(RESULTS / "models/priors"),
+        figure(RESULTS / "models/intervals"),
     log:
         LOGS / "models_results.log",
     localrule: True

@@ -4,6 +4,7 @@ import numpy as np
 
 from eosinfer.plots import models, style
 from eosinfer.storage import Value, rows_of, write_table
+from study.figures.models import intervals
 from study.step import step
 from study.tables.fits import Fits, error_of_mean
 from study.tables.saved_fits import real_fits, write_fits
@@ -22,5 +23,6 @@ with step() as job:
         values.append(Value(f"five_over_three.{truth}.mean", factors.mean(), error_of_mean(errors)))
     write_table(job.output("five_over_three.csv"), rows, 4)
     fits.summarize(job, values, each_fit=True)
-    for name, plot in (("posteriors", models.overlay), ("priors", models.priors)):
+    plots = {"posteriors": models.overlay, "priors": models.priors, "intervals": intervals}
+    for name, plot in plots.items():
         style.save(plot(real_fits(fits)), job.output(f"{name}.png").with_suffix(""))
