@@ -118,7 +118,7 @@ def fit_rows(folder: Path) -> Iterator[Row]:
     yield from star_rows()
     for kind in ENTRIES:
         data = eosinfer.read_observations(folder / f"{kind}.yaml")
-        yield sampling(f"one `{kind}` entry", Posterior(MODEL, data, default))
+        yield sampling(f"one `{kind}` entry", Posterior(MODEL, data, default), 1)
     yield "`fit`, 15 stars", best_of(lambda: eosinfer.fit(mock), 2), "with optimum, prior and bands"
     yield (
         "`fit`, 15 stars, with evidence",
@@ -128,6 +128,28 @@ def fit_rows(folder: Path) -> Iterator[Row]:
     for name, size in (("samples", "20,000"), ("large", "2,000,000")):
         seconds = best_of(lambda name=name: eosinfer.read_observations(folder / f"{name}.yaml"), 1)
         yield f"`read_observations`, {size} samples", seconds, ""
+
+
+def published_rows() -> Iterator[Row]:
+    names, times = ("J0030", "J0740", "J0437", "J0614", "GW170817"), []
+    for spin in (False, True):
+        data, start = eosinfer.published(*names, spin=spin), time.perf_counter()
+        for seed in range(3):
+            eosinfer.fit(data, seed=seed)
+        times.append((time.perf_counter() - start) / 3)
+    yield "`fit`, four static pulsars and GW170817", times[0], ""
+    yield "The same with their spins", times[1], f"{times[1] / times[0] - 1:+.0%}"
+    stars, times = eosinfer.solve("AP3"), []
+    for seed in range(3):
+        masses = np.random.default_rng(100 + seed).normal(1.35, 0.12, (100, 2))
+        start = time.perf_counter()
+        eosinfer.fit(eosinfer.mock_mergers(stars, masses, seed=seed))
+        times.append(time.perf_counter() - start)
+    yield (
+        "`fit`, 100 mock mergers",
+        float(np.median(times)),
+        f"the slowest of three: {max(times):.0f} s",
+    )
 
 
 def command_rows(folder: Path) -> Iterator[Row]:
@@ -147,6 +169,7 @@ def command_rows(folder: Path) -> Iterator[Row]:
         (", 4 sets of samples and a merger", f"fit mixed.yaml {saved}"),
         ("", f"fit mixed.yaml --model sound-speed --segments 24 --no-plots {saved}"),
         (", 2,000,000 samples", f"fit large.yaml {saved}"),
+        ("", f"fit J0030 J0740 J0437 J0614 GW170817 chiral-eft pqcd {saved}"),
         ("", "compare fit --catalogue mixed.yaml"),
     ):
         run = python(
@@ -163,6 +186,6 @@ def command_rows(folder: Path) -> Iterator[Row]:
 def measure(unit: float) -> list[list[str]]:
     with tempfile.TemporaryDirectory() as scratch:
         write_inputs(folder := Path(scratch))
-        rows = [*solver_rows(folder), *fit_rows(folder), *command_rows(folder)]
+        rows = [*solver_rows(folder), *fit_rows(folder), *published_rows(), *command_rows(folder)]
     cells = ([name, duration(seconds), ratio(seconds / unit), note] for name, seconds, note in rows)
     return [["Feature", "Time", "LAL curves", "Note"], *cells]

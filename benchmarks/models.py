@@ -10,11 +10,11 @@ import eosinfer
 from eosinfer.inference.exporting import set_bytes
 from eosinfer.models import MODELS
 from eosinfer.models.model import Members, create_model
-from features import Row, write_inputs
+from features import Row
 from timing import best_of, duration, python, ratio
 
 DRAWS, BATCH, SET_SIZE = 4000, 32, 100_000
-BAND = "{type: chiral_eft, band: keller-n3lo}"
+TODAY, THEORY = ("J0030", "J0740", "J0437", "J0614", "GW170817"), ("chiral-eft", "pqcd")
 
 
 def heavy_draws(model: eosinfer.Model, count: int) -> np.ndarray:
@@ -62,21 +62,18 @@ def fit_rows(folder: Path) -> Iterator[Row]:
         run = python("-m", "eosinfer", "fit", *arguments, *options, cwd=folder)
         return f"A fit: {title}", run.seconds, f"{run.megabytes:,.0f} MB"
 
-    data = (folder / "mixed.yaml").read_text()
-    (folder / "band.yaml").write_text(data.replace("[", f"[{BAND}, ", 1))
-    fitted("to compile", "mixed.yaml")
+    fitted("to compile", *TODAY)
     for name in MODELS:
-        yield fitted(name, "mixed.yaml", "--model", name)
+        yield fitted(name, *TODAY, "--model", name)
     for name in ("polytropes", "gaussian-process"):
-        yield fitted(f"{name}, with chiral EFT", "band.yaml", "--model", name)
+        yield fitted(f"{name}, with chiral EFT and pQCD", *TODAY, *THEORY, "--model", name)
     model = eosinfer.GaussianProcess()
     (folder / "set.h5").write_bytes(set_bytes(Members(model, heavy_draws(model, SET_SIZE))))
-    yield fitted(f"a set of {SET_SIZE:,}, with reading it", "mixed.yaml", "--eos-set", "set.h5")
+    yield fitted(f"a set of {SET_SIZE:,}, with reading it", *TODAY, "--eos-set", "set.h5")
 
 
 def measure(unit: float) -> list[list[str]]:
     with tempfile.TemporaryDirectory() as scratch:
-        write_inputs(folder := Path(scratch))
-        rows = [*curve_rows(), *fit_rows(folder)]
+        rows = [*curve_rows(), *fit_rows(Path(scratch))]
     cells = ([name, duration(seconds), ratio(seconds / unit), note] for name, seconds, note in rows)
     return [["What", "Time", "LAL curves", "Note"], *cells]
