@@ -63,7 +63,7 @@ def _rank_catalogue(
 def compare(
     fits: Annotated[list[Path] | None, typer.Argument(help="Folders of saved fits.")] = None,
     catalogue: Annotated[
-        str | None, typer.Option(help="Rank the catalogue against these observations.")
+        list[str] | None, typer.Option(help="Rank the catalogue against these files or names.")
     ] = None,
     preset: Annotated[str, typer.Option(help="Whose likelihood ranks the catalogue.")] = "default",
     out: Annotated[
@@ -72,12 +72,15 @@ def compare(
     json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Put saved fits side by side, or rank the catalogue's tables against observations."""
-    if not fits and catalogue is None:
+    if catalogue:  # more observations may follow the first
+        more = [x for x in fits or () if not (x.is_dir() or x.name == "fit.npz")]
+        catalogue, fits = [*catalogue, *map(str, more)], [x for x in fits or () if x not in more]
+    if not fits and not catalogue:
         raise InputError("name the folders of saved fits, or --catalogue OBSERVATIONS")
     folder, files = (None, None) if out is None else (OutputFolder(out, "compare"), Files())
     found = {"fits": _compare_fits(fits, files)} if fits else {}
     inputs: tuple[Path, ...] = ()
-    if catalogue is not None:
+    if catalogue:
         from eosinfer.observations.files import read_observations
 
         inputs = (data := read_observations(catalogue)).files
