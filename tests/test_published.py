@@ -54,6 +54,7 @@ def test_the_summaries_give_what_the_samples_give(public_data):
     [
         "J0740:timing",
         TIMING,
+        TIMING | {"name": "Fonseca 2021"},
         TIMING | {"name": "PSR J0740+6620", "mass": 2.14},
         TIMING | {"name": "j0740_radio", "mass": 2.14},
     ],
@@ -71,6 +72,16 @@ def test_other_overlaps():
             published(*names)
     neighbours = [TIMING | {"name": x, "mass": 1.4} for x in ("J0740-1234", "J0740 companion")]
     assert all(len(published("J0740") + read_observations([x])) == 2 for x in neighbours)
+
+
+def test_a_sources_own_file_is_known_by_its_name(tmp_path):
+    samples = np.random.default_rng(0).normal([2.07, 12.5], [0.07, 1], (500, 2))
+    np.savetxt(file := tmp_path / "J0740_salmi2024.txt", samples)
+    with pytest.raises(eosinfer.InputError, match="entered twice"):
+        read_observations(["J0740", {"type": "samples", "file": file}])
+    remnant = {"type": "max_mass", "name": "GW170817 remnant", "upper": "2.16 +0.17 -0.15"}
+    assert len(read_observations(["GW170817", remnant])) == 2
+    assert published("heavy-pulsars", "J0030").without("Heavy-Pulsars").names == ("J0030",)
 
 
 def test_a_collection_leaves_out_the_stars_that_are_named_beside_it():

@@ -13,9 +13,15 @@ from eosinfer.observations.identity import digest_of
 from eosinfer.observations.likelihood import Likelihood
 from eosinfer.observations.mass import Masses
 from eosinfer.observations.published.overlaps import Claim, overlaps
-from eosinfer.observations.published.sources import SPIN_CITATION, Source
+from eosinfer.observations.published.sources import (
+    SPIN_CITATION,
+    Source,
+    is_published,
+    sources_named,
+)
 from eosinfer.observations.repeats import refuse_shared_stars
 from eosinfer.observations.wrappers import spins
+from eosinfer.reading.documents import is_yaml
 
 MAX_OBSERVATIONS = 20_000
 
@@ -57,11 +63,16 @@ class Observations:
         return f"Observations({', '.join(self.names[:8])}{', …' * (len(self) > 8)})"
 
     def without(self, *names: str) -> "Observations":
-        """All but the observations of these names."""
-        for name in (name for name in names if name not in self.names):
-            raise InputError(f"{name!r} is not among the names of {self!r}")
-        parts = (rest for part in self.parts for rest in part.without(set(names)))
-        published = {name: x for name, x in self.published.items() if name not in names}
+        """All but the observations of these names. A published one may be spelt in any way."""
+        gone = set(names) & set(self.names)
+        for name in (name for name in names if name not in gone):
+            known = sources_named(name) if is_published(str(name)) else []
+            meant = {x.name for x in known}
+            if not (found := {key for key, x in self.published.items() if x.name in meant}):
+                raise InputError(f"{name!r} is not among the names of {self!r}")
+            gone |= found
+        parts = (rest for part in self.parts for rest in part.without(gone))
+        published = {name: x for name, x in self.published.items() if name not in gone}
         return Observations(parts, self.label, self.readings, self.files, published)
 
     @property
@@ -92,9 +103,11 @@ Placed = Sequence[tuple[str, Observations]]
 
 def _without_overlaps(sets: Placed) -> Placed:
     """A published collection leaves out the stars that others have. Other overlaps are refused."""
-    claims = [
-        Claim(n, x, own.published.get(x)) for n, (_, own) in enumerate(sets) for x in own.names
-    ]
+    claims = []
+    for number, (_, own) in enumerate(sets):
+        names = [name for part in own if part.is_of_an_object for name in part.names]
+        claims += [Claim(number, name, own.published.get(name)) for name in names]
+        claims += [Claim(number, file.name, None) for file in own.files if not is_yaml(file)]
     spare: dict[int, dict[str, None]] = {}
     for pair in overlaps(claims):
         known, other = (claim.source.gives_way if claim.source else 0 for claim in pair)
@@ -107,20 +120,23 @@ def _without_overlaps(sets: Placed) -> Placed:
         loser = pair[known < other]
         spare.setdefault(loser.number, {})[loser.name] = None
     found = list(sets)
-    for number, names in spare.items():
-        rest = sets[number][1].without(*names)
-        rest.readings += (f"{', '.join(names)} once only, and not from a published collection too",)
+    for number, dropped in spare.items():
+        rest = sets[number][1].without(*dropped)
+        rest.readings += (
+            f"{', '.join(dropped)} once only, and not from a published collection too",
+        )
         found[number] = sets[number][0], rest
     return found
 
 
-def _marks(place: str, own: Observations) -> tuple[str, list[str], list[bytes], bool]:
+def _marks(place: str, own: Observations) -> tuple[str, list[str], list[bytes], list[bool]]:
     """A timing mass that lies within a published posterior counts as entered."""
     held = [(name, x.holds) for name, x in own.published.items() if x.holds]
     parts = [*own.parts, *(Masses.gaussian(name, mass, (x, x)) for name, (mass, x) in held)]
     names = [name for part in parts for name in part.names]
     prints = [hashlib.sha256(x).digest() for part in parts for x in part.fingerprints()]
-    return place, names, prints, all(part.may_coincide for part in parts)
+    chance = [part.may_coincide for part in own.parts for _ in part.names] + [False] * len(held)
+    return place, names, prints, chance
 
 
 def combined(sets: Placed) -> Observations:

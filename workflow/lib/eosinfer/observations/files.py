@@ -74,6 +74,8 @@ def _parse(entry: Any, place: str, number: int) -> Iterator[tuple[str, Entry, So
         with _blaming(place):
             found = sources_named(str(name))
         changes = {key: x for key, x in entry.items() if key not in ("type", "name", "summary")}
+        if changes.get("spin") is True:  # its own
+            del changes["spin"]
         for source, own in ((each, own) for each in found for own in each.entries()):
             yield place, _entry_class(own["type"], own).parse(own | changes, place), source
         return
@@ -101,10 +103,12 @@ def _from_entries(entries: Any, source: str, sources: Sources, label: str = "") 
         raise InputError(f"{source}: names more files than the limit of {MAX_FILES}")
     sets, count, size = [], 0, 0
     for place, entry, origin in parsed:
+        before = len(sources.paths)
         with _blaming(place):
             parts = entry.parts(sources)
         own = [replace(x, role=entry.role) if isinstance(x, Measurement) else x for x in parts]
-        sets.append((place, Observations(own, published={entry.name: origin} if origin else {})))
+        cited = {entry.name: origin} if origin else {}
+        sets.append((place, Observations(own, files=sources.paths[before:], published=cited)))
         count += sum(len(part.names) for part in parts)
         size += sum(part.table_bytes() for part in parts)
         if count > MAX_OBSERVATIONS or size > MAX_TABULATED_BYTES:
@@ -181,7 +185,9 @@ def published(*names: str, spin: bool = True) -> Observations:
     Observations(J0030, GW170817)
     """
     if not (names and all(isinstance(name, str) for name in names)):
-        raise InputError(f"published takes one or more of the names {', '.join(registry())}")
+        raise InputError(f"published takes names as separate arguments: {', '.join(registry())}")
+    if not isinstance(spin, bool):
+        raise InputError(f"spin: must be True or False (got {spin!r:.60})")
     found = _from_entries(names, "the names", Sources(Path()))
     parts = (part if spin or not isinstance(part, Spinning) else part.inner for part in found)
     return Observations(parts, "", found.readings, (), found.published)

@@ -50,6 +50,8 @@ class Likelihood:
     role = "data"
     may_coincide: ClassVar[bool] = False
     """Whether two stars can have the same data, as a few rounded numbers can."""
+    is_of_an_object: ClassVar[bool] = True
+    """If not, a source in its name does not make it a repeat of that source."""
     needs_crust: ClassVar[bool] = False
 
     def __init__(

@@ -1,7 +1,7 @@
 """Bounds on the maximum mass of static stars, such as that from GW170817's remnant."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 from eosinfer.arrays import Floats
 from eosinfer.errors import InputError
 from eosinfer.observations.candidates import Candidates
+from eosinfer.observations.checks import Errors
 from eosinfer.observations.entries import Entry, Sources
 from eosinfer.observations.likelihood import Measurement
 from eosinfer.observations.mass import normal_cdf
@@ -23,12 +24,14 @@ class MaxMassBounds(Measurement):
 
     lower: float
     upper: float
-    error: float
+    errors: tuple[float, float]
+    is_of_an_object: ClassVar[bool] = False
 
     def _margins(self, stars: Candidates) -> Floats:
         """[EoS, bound], in σ."""
         heaviest = np.nan_to_num(stars.curves().max_mass)[:, None]
-        return np.hstack([heaviest - self.lower, self.upper - heaviest]) / max(self.error, 1e-12)
+        offsets = heaviest - [self.lower, self.upper]
+        return np.asarray(offsets * [1, -1] / np.where(offsets < 0, *self.errors))
 
     def log_likelihood(self, stars: Candidates) -> Floats:
         chances = self._margins(stars)
@@ -43,7 +46,7 @@ class MaxMassBounds(Measurement):
 class MaxMassEntry(Entry):
     lower: Bound | None = None
     upper: Bound | None = None
-    error: Annotated[float, Field(ge=0, le=1)] = 0.0
+    error: Errors | Literal[0] = 0
 
     @model_validator(mode="before")
     @classmethod
@@ -52,10 +55,10 @@ class MaxMassEntry(Entry):
         if "error" in given or len(keys := given.keys() & {"lower", "upper"}) != 1:
             return given
         value, below, above = printed(str(given[key := keys.pop()]))
-        return given | {key: value, "error": below} if below == above else given
+        return given | {key: value, "error": [below, above]} if below > 0 else given
 
     def build(self, sources: Sources) -> MaxMassBounds:
         lower, upper = self.lower or -np.inf, self.upper or np.inf
         if not ((self.lower or self.upper) and lower < upper):
             raise InputError("needs `upper`, `lower`, or both with the upper one greater")
-        return MaxMassBounds((self.name,), lower, upper, self.error)
+        return MaxMassBounds((self.name,), lower, upper, self.error or (1e-12, 1e-12))

@@ -55,19 +55,23 @@ def refuse_repeated_stars(
             )
 
 
-def refuse_shared_stars(sets: Sequence[tuple[str, Sequence[str], Sequence[bytes], bool]]) -> None:
-    """The same between sets of (place, names, fingerprints, whether equal data can be chance).
+def refuse_shared_stars(
+    sets: Sequence[tuple[str, Sequence[str], Sequence[bytes], Sequence[bool]]],
+) -> None:
+    """The same between sets of (place, names, fingerprints, whether equal data can be chance for each).
 
     Two tables may each have a star A, so only a catalogue's name, with its digits, counts.
     """
-    seen: dict[str | bytes, tuple[int, str]] = {}
-    for number, (place, names, prints, typed) in enumerate(sets):
-        for name, data in zip(names, prints, strict=True):
+    seen: dict[str | bytes, tuple[int, str, bool]] = {}
+    for number, (place, names, prints, chance) in enumerate(sets):
+        for name, data, typed in zip(names, prints, chance, strict=True):
             key = identity(name)
             marks: list[str | bytes] = [data, key] if re.search(r"\d{4}", key) else [data]
             for mark in marks:
-                first, other = seen.setdefault(mark, (number, key))
-                if first != number and not (typed and key and other and key[:5] != other[:5]):
+                first, other, also = seen.setdefault(mark, (number, key, typed))
+                if first != number and not (
+                    typed and also and key and other and key[:5] != other[:5]
+                ):
                     raise InputError(
                         f"{place}: {name} is entered twice, first in {sets[first][0]}; {_ADVICE}"
                     )

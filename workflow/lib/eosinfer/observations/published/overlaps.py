@@ -22,7 +22,7 @@ class Claim(NamedTuple):
 
 def _object(name: str) -> tuple[str, str]:
     """What must be equal for one object, and its declination, which may be cut short or lack."""
-    text = name.lower().replace("−", "-").replace("–", "-").replace("psr", " ")
+    text = name.lower().replace("−", "-").replace("–", "-").replace("psr", " ").strip()
     if event := re.search(r"gw[ _]?\d{6}", text):
         return re.sub("[ _]", "", event[0]) + "1" * ("primary" in text), ""
     if not (found := _DESIGNATION.search(text)):
