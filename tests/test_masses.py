@@ -108,6 +108,14 @@ def test_a_spinning_star_lies_on_the_spinning_curve():
     table = pd.DataFrame([keys | {"Spin (Hz)": 500}, keys | {"radius": "11 ± 1"}])
     first, second = read_observations(table)
     assert likelihood_of(first, *EOS) == pytest.approx(found)
+    in_khz = pd.DataFrame([keys | {"spin (kHz)": 0.5}])
+    assert likelihood_of(*read_observations(in_khz), *EOS) == pytest.approx(found)
+    with pytest.raises(eosinfer.InputError, match="not a period"):
+        read_observations(pd.DataFrame([keys | {"spin (ms)": 2}]), columns={"3": "spin"})
+    (mock,) = eosinfer.mock_observations(spinning, 1.4, radius_error=0.02, dither=False)
+    assert likelihood_of(mock, *EOS, kind="profile") == pytest.approx(
+        np.exp(mock.log_peaks()), 0.02
+    )
     assert second.names == ("star 2",)
     assert not hasattr(second, "hertz")
 

@@ -1,5 +1,6 @@
 """What a measured mass, radius or error can be."""
 
+import re
 from typing import Annotated, Any
 
 import numpy as np
@@ -68,11 +69,15 @@ def _both_sides(error: Any) -> Any:
 
 StarMass = Annotated[float, AfterValidator(_star_mass)]
 StarRadius = Annotated[float, AfterValidator(_star_radius)]
-Spin = Annotated[
-    float,
-    BeforeValidator(lambda x: x.lower().removesuffix("hz") if isinstance(x, str) else x),
-    Field(ge=0, le=MAX_SPIN),
-]
+
+
+def _in_hertz(spin: Any) -> Any:
+    if spin is True:
+        raise ValueError("must be a frequency in Hz")
+    return re.sub(r"(?i)(?<=[\d.]) *hz$", "", spin) if isinstance(spin, str) else spin
+
+
+Spin = Annotated[float, BeforeValidator(_in_hertz), Field(ge=0, le=MAX_SPIN)]
 Probability = Annotated[float, Field(gt=0, le=1)]
 _Error = Annotated[float, Field(gt=0, lt=10)]  # in Msun, km or 1e45 g cm²
 Errors = Annotated[tuple[_Error, _Error], BeforeValidator(_both_sides)]

@@ -9,7 +9,8 @@ from eosinfer.observations.collection import Observations
 from eosinfer.observations.gaussian import GaussianInertia, GaussianStars
 from eosinfer.observations.gaussian_mergers import GaussianMergers
 from eosinfer.observations.tides import chirp_mass_of, tidal_shares
-from eosinfer.structure.stars import Stars
+from eosinfer.observations.wrappers import wrapped
+from eosinfer.structure.stars import SpinningStars, Stars
 
 DOUBLE_PULSAR_MASS = 1.338  # J0737−3039A
 
@@ -68,9 +69,11 @@ def mock_observations(
     )
     scores = tilts * noise[0, 1:] + np.sqrt(1 - tilts**2) * noise[1, 1:]
     measured = true_masses + errors[0] * noise[0, 1:], radii + errors[1] * scores
-    parts = [GaussianStars.create(*measured, *errors, tilts)]
+    parts = [
+        wrapped(GaussianStars.create(*measured, *errors, tilts), getattr(stars, "hertz", 0), 1)
+    ]
     if inertia_error is not None:
-        inertia = float(stars.moment_of_inertia(DOUBLE_PULSAR_MASS))
+        inertia = float(stars.spinning(0).moment_of_inertia(DOUBLE_PULSAR_MASS))
         error = _each("inertia_error", inertia_error, 1)[0] * inertia
         value = inertia + error * noise[0, 0]
         parts.append(
@@ -96,6 +99,8 @@ def mock_mergers(
     random, pairs = np.random.default_rng(seed), np.array(masses, dtype=float, ndmin=2)
     if pairs.shape[1:] != (2,) or not len(pairs):
         raise InputError("mock mergers need a pair of masses each, as in [[1.4, 1.3], [1.6, 1.2]]")
+    if isinstance(stars, SpinningStars):
+        raise InputError("mock mergers need static stars, since spinning ones have no tides")
     (lighter, heavier), count = np.sort(pairs).T, len(pairs)
     lots = random.random((2, len(stars.branches), count))
     tides = [

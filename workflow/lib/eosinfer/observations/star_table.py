@@ -53,7 +53,7 @@ STARS = Vocabulary(
     r"|^(use|used|include|exclude|ignore|level|cl|ci|limit)$|confidence|credib"
     r"|^(m|mass|r|radius)(low|lower|lo|min|minus|down|high|upper|hi|max|up|plus|limit|q?\d\d)",
     STAR_UNITS
-    | {"spin": {"Hz": 1.0}}
+    | {"spin": {"Hz": 1.0, "kHz": 1e3}}
     | {name: STAR_UNITS[name.partition("_")[0]] for name in _ERROR_NAMES},
 )
 
@@ -129,6 +129,8 @@ class _Cells:
         """`usual` holds where there is no such column, or its cell is empty."""
         if quantity not in self.columns:
             return np.full(len(self.rows), usual)
+        if quantity == "spin" and self.columns.unit(quantity) and not self.columns.scale(quantity):
+            raise InputError(f"{self.table.source}: spin must be a frequency in Hz, not a period")
         scale, cells = self.columns.scale(quantity) or 1.0, self.text(quantity)
         values = (scale * printed(x, self.table.decimal)[0] for x in cells)
         empty = (x.lower() in ("", "-", "--", "–", "—", "nan", "none") for x in cells)

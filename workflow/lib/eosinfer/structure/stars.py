@@ -69,12 +69,16 @@ class Stars(LookUps):
         if not len(pieces):
             raise InputError(f"at {hertz:g} Hz these stars shed mass, or come too close to that")
         lightest = pieces[0, piece.LOW_MASS]
-        notes = [f"stars under {lightest:.2f} Msun shed mass at this spin, or come close to that"]
+        notes = [
+            f"stars under {lightest:.2f} Msun are too close to shedding mass for the relations"
+        ]
         notes *= bool(lightest > LIGHTEST_MASS)
         notes += ["the relations for spin do not hold past the first stable branch"] * (
             len(self.branches) > 1
         )
-        return SpinningStars(pieces, self.rows, (*self.notes, *notes), curves.max_mass[0], self)
+        return SpinningStars(
+            pieces, self.rows, (*self.notes, *notes), curves.max_mass[0], self, hertz
+        )
 
     def _shedding(self) -> tuple[Floats, Floats]:
         """Rising masses and their frequencies along the first branch, at the limit."""
@@ -108,6 +112,7 @@ class Stars(LookUps):
 class SpinningStars(Stars):
     _max_mass: float = np.nan
     _static: Stars | None = None
+    hertz: float = 0.0
 
     @property
     def max_mass(self) -> float:
