@@ -43,6 +43,12 @@ def test_samples_of_a_mass(text, tmp_path):
         entry("samples", file=tmp_path / "m")
 
 
+def test_samples_of_a_mass_in_one_dimension(tmp_path):
+    np.save(tmp_path / "m.npy", masses := np.random.default_rng(0).normal(2, 0.1, 2000))
+    for file in (tmp_path / "m.npy", masses, list(masses), pd.Series(masses, name="mass")):
+        assert entry("mass", file=file).mass_points()[0][1][1] == pytest.approx(np.median(masses))
+
+
 @pytest.mark.parametrize(
     ("partner", "value", "error", "function", "inclination"),
     [
@@ -60,10 +66,10 @@ def test_a_mass_function_against_simulated_binaries(partner, value, error, funct
     companions = {"total_mass": known - masses, "mass_ratio": masses / known}.get(partner, known)
     functions = (companions * np.sin(angles)) ** 3 / (masses + companions) ** 2
     seen = abs(functions / function - 1) < 0.02
-    keys = {partner: value, f"{partner}_error": error, "mass_function": function}
+    keys = {partner: value, f"{partner}_error": error, "mass_function": f"{function} ± 1e-5"}
     if inclination:
         seen &= random.random(count) < np.exp(-(((np.degrees(angles) - inclination) / 5) ** 2) / 2)
-        keys |= {"inclination": f"{inclination} ± 5"}
+        keys |= {"inclination": f"{180 - inclination} ± 5"}
     part = entry("mass", **keys)
     assert part.mass_points()[0][1] == pytest.approx(
         np.quantile(masses[seen], [0.1, 0.5, 0.9]).clip(0.5), abs=0.03

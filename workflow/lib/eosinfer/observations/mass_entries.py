@@ -1,7 +1,7 @@
 """A mass as people have it: with an error, as samples, or from a binary's mass function."""
 
 from statistics import NormalDist
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
@@ -29,7 +29,7 @@ def mass_from_samples(name: str, masses: Floats, weights: Floats) -> Masses:
 class MassSamplesEntry(FileEntry, StarEntry):
     def read(self, sources: Sources) -> tuple[Masses, Columns]:
         table = self.open(sources, SAMPLES, numbers=1)
-        alone = ("mass",) * (table.labels == [""])
+        alone = ("mass",) * (len(table.labels) == 1 and not table.labels[0].removeprefix("array"))
         columns = Columns(table, SAMPLES, self.columns, alone)
         (masses,), weights = weighted(columns, ["mass"])
         usual = MASS_LIMITS[0] <= np.median(masses) <= MASS_LIMITS[1]
@@ -42,6 +42,7 @@ class MassEntry(StarEntry):
     mass_error: Errors | None = None
     mass_function: Positive | None = None
     """m_c³ sin³i/(m + m_c)² in Msun, from the neutron star's own orbit."""
+    mass_function_error: Errors | None = None
     total_mass: Positive | None = None
     total_mass_error: Errors | None = None
     mass_ratio: Positive | None = None
@@ -49,7 +50,7 @@ class MassEntry(StarEntry):
     mass_ratio_error: WideErrors | None = None
     companion_mass: Positive | None = None
     companion_mass_error: Errors | None = None
-    inclination: Annotated[float, Field(gt=2, le=90)] | None = None
+    inclination: Annotated[float, Field(gt=2, lt=178)] | None = None
     """In degrees. Without it the orbit may lie in any way."""
     inclination_error: WideErrors | None = None
 
@@ -58,12 +59,16 @@ class MassEntry(StarEntry):
         values = getattr(self, key) + scores * np.where(scores < 0, *getattr(self, f"{key}_error"))
         return values, np.exp(-(scores**2) / 2) * (values > 0)
 
-    def _from_orbit(self, function: float, partner: str) -> Masses:
+    def _from_orbit(self, partner: str) -> Masses:
         """L(m) is the density of the mass function, which is that of the orbits over |∂f/∂m|."""
         known, chances = self._spread(partner, np.linspace(-5, 5, 160)[:, None])
         angles, shares = np.linspace(0.05, 89.95, 900), np.ones(900)
         if self.inclination:
             angles, shares = self._spread("inclination", np.linspace(-5, 5, 300))
+        function: Any = self.mass_function
+        if self.mass_function_error:  # a scatter of values among the orbits
+            scores = np.random.default_rng(0).standard_normal((len(known), len(angles)))
+            function = abs(self._spread("mass_function", scores)[0])
         known, sines = abs(known) + 1e-9, abs(np.sin(np.radians(angles))) + 1e-9
         if partner == "total_mass":
             slack = np.cbrt(function * known**2) / sines
@@ -73,7 +78,7 @@ class MassEntry(StarEntry):
         else:
             slack = np.sqrt((known * sines) ** 3 / function)
             masses = slack - known
-        weights = chances * shares * sines * slack
+        weights = chances * shares * sines * slack / function
         # With the ratio alone L hardly falls toward high masses, so it must be cut somewhere.
         possible = (masses > MASS_LIMITS[0]) & (masses < USUAL_MASSES[1]) & (weights > 0)
         if (chances * shares * sines)[possible].sum() < 1e-3 * (chances * shares * sines).sum():
@@ -97,7 +102,7 @@ class MassEntry(StarEntry):
             and len(given) == 1 + bool(self.inclination)
             and given[0] in _PARTNERS
         ):
-            return self._from_orbit(self.mass_function, given[0])
+            return self._from_orbit(given[0])
         raise InputError(
             f"needs mass, or file, or mass_function with one of {', '.join(_PARTNERS)}"
         )

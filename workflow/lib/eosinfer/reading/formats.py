@@ -135,7 +135,7 @@ def _tables_among(arrays: Arrays) -> Choices:
     tables: Choices = {
         group: functools.partial(ArrayTable, columns=columns, ordered=False)
         for (group, _), columns in sorted(beside.items(), key=lambda pair: len(pair[1]))
-        if len(columns) > 1
+        if len(columns) > 1 or len(arrays) == 1
     }
     for path, array in arrays.items():
         if array.dtype.names or array.ndim == 2:
@@ -233,6 +233,9 @@ def open_table(
 
     A row of text has at least so many `numbers`.
     """
+    if numbers == 1 and not isinstance(given, dict | Table) and np.ndim(given) == 1:
+        plain = np.asarray(given)
+        given = plain[:, None] if plain.dtype.kind in "fiu" else given
     if is_path(given):
         return _open(files.opener(Path(given)), str(given), aliases, limit, dataset, numbers)
     return given if isinstance(given, Table) else table_in_memory(given)
