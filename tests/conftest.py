@@ -1,11 +1,11 @@
 import os
 from pathlib import Path
 
-import matplotlib
 import pytest
 from hypothesis import settings
 
-matplotlib.use("agg")
+os.environ["MPLBACKEND"] = "agg"
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its idle threads spin, and take the other tests' core
 # Hundreds of processes are started, and each would compile the library anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)

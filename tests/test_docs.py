@@ -33,6 +33,7 @@ def test_the_tutorial(tmp_path):
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/models.md", "docs/own-likelihoods.md"])
+@pytest.mark.slow
 def test_the_python_examples(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)

@@ -237,6 +237,7 @@ def test_samples_of_gaussians_give_the_gaussians_posterior():
     )
 
 
+@pytest.mark.slow
 def test_fifty_light_stars_do_not_pull_the_maximum_mass_down():
     stars = eosinfer.solve(eosinfer.load_eos("MPA1"))
     data = eosinfer.mock_observations(stars, np.linspace(1.1, 1.6, 50), dither=False)
@@ -263,6 +264,7 @@ def test_the_reference_result_for_two_pulsars(public_data, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_an_injected_twin_star_eos_is_recovered():
     model = eosinfer.Transition()
     stars = eosinfer.solve(model.eos(TWINS))
@@ -284,6 +286,7 @@ def test_the_transition_model_converges_on_five_sharp_stars():
     assert np.median(result.samples["radius_1.4"]) == pytest.approx(sly.radius(1.4), abs=0.1)
 
 
+@pytest.mark.slow
 def test_independent_runs_agree_on_the_weights_of_modes():
     """Nucleonic stars allow an early transition, a weak one, or one that no star reaches."""
     posterior = posterior_of(eosinfer.Transition(), MOCK)

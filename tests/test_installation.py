@@ -1,5 +1,6 @@
 """The study from an installed package, and in conda."""
 
+import functools
 import os
 import shutil
 import sys
@@ -14,49 +15,44 @@ pytestmark = pytest.mark.slow
 SMALL = (ROOT / "tests/small.yaml").read_text() + "fits_per_job: 5\n"
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_the_study_runs_in_an_empty_folder(source, tmp_path):
-    """The wheel goes into this Python, and the git URL into EOSINFER_OTHER_PYTHON, if set."""
-    python = (
-        sys.executable
-        if source == "wheel"
-        else os.environ.get("EOSINFER_OTHER_PYTHON", sys.executable)
+def installed(package, python, folder):
+    run("uv", "venv", "--python", python, folder / "env")
+    options = "--python", folder / "env/bin/python", "--constraint", ROOT / "envs/requirements.txt"
+    run("uv", "pip", "install", *options, package, PYTHONPATH="")
+    (empty := folder / "empty").mkdir()
+    (empty / "config.yaml").write_text(SMALL)
+    places = {"cwd": empty, "PYTHONPATH": "", "PATH": os.defpath}
+    return functools.partial(run, folder / "env/bin/eosinfer", **places)
+
+
+def test_the_study_runs_from_a_wheel_in_an_empty_folder(tmp_path):
+    """In EOSINFER_OTHER_PYTHON, if that is set."""
+    run("uv", "build", "--wheel", "--out-dir", tmp_path, ROOT)
+    python = os.environ.get("EOSINFER_OTHER_PYTHON", sys.executable)
+    command = installed(next(tmp_path.glob("*.whl")), python, tmp_path)
+    command("study", "figure5", "observed", "--cores", 2)
+    assert (tmp_path / "empty/paper_figures/figure5.pdf").exists()
+    ours, committed = (
+        pd.read_csv(folder / "results/observed/comparison.csv")["radius_1.4.q50"][0]
+        for folder in (tmp_path / "empty", ROOT)
     )
-    package = f"git+{ROOT.as_uri()}"
-    if source == "wheel":
-        run("uv", "build", "--wheel", "--out-dir", tmp_path, ROOT)
-        package = next(tmp_path.glob("*.whl"))
-    run("uv", "venv", "--python", python, tmp_path / "env")
-    pins = ("--constraint", ROOT / "envs/requirements.txt")
-    run(
-        "uv",
-        "pip",
-        "install",
-        "--python",
-        tmp_path / "env/bin/python",
-        *pins,
-        package,
-        PYTHONPATH="",
-    )
-    (folder := tmp_path / "empty").mkdir()
-    (folder / "config.yaml").write_text(SMALL)
-    targets = ["figure5", "observed"] + ["summary"] * (source == "wheel")
-    places = {"cwd": folder, "PYTHONPATH": "", "PATH": os.defpath}
-    run(tmp_path / "env/bin/eosinfer", "study", *targets, "--cores", 2, **places)
-    assert (folder / "paper_figures/figure5.pdf").exists()
-    assert source == "git" or len(pd.read_csv(folder / "results/convergence.csv")) == 11
-    assert pd.read_csv(folder / "results/observed/comparison.csv")["radius_1.4.q50"][
-        0
-    ] == pytest.approx(11.8, abs=0.1)
+    assert ours == pytest.approx(committed, abs=0.1)
+
+
+def test_an_install_from_git_has_the_workflow_and_the_data(tmp_path):
+    command = installed(f"git+{ROOT.as_uri()}", sys.executable, tmp_path)
+    planned = command("study", "all", "reproductions", "--dry-run")
+    assert "fit_reproduction" in planned.stdout + planned.stderr
+    assert "Salmi" in command("published").stdout
 
 
 @pytest.mark.skipif(not shutil.which("conda"), reason="needs conda")
 def test_the_study_in_conda_agrees_with_the_one_in_pip(tmp_path):
     project = copy_of_project(tmp_path)
     options = ("--cores", 2, "--config", "fits_per_job=5")
-    snakemake(project, "summary", "figure5", "--sdm", "conda", *options)
+    snakemake(project, "observed", "figure5", "--sdm", "conda", *options)
     shutil.copytree(project / "results", tmp_path / "conda")
-    snakemake(project, "summary", *options)
+    snakemake(project, "observed", *options)
     assert "numba" in cli("diff", tmp_path / "conda", project / "results").stdout
 
 

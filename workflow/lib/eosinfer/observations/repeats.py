@@ -58,7 +58,7 @@ def refuse_repeated_stars(
 def refuse_shared_stars(
     sets: Sequence[tuple[str, Sequence[str], Sequence[bytes], Sequence[bool]]],
 ) -> None:
-    """The same between sets of (place, names, fingerprints, whether equal data can be chance for each).
+    """The same between sets of (place, names, fingerprints, which data may be equal by chance).
 
     Two tables may each have a star A, so only a catalogue's name, with its digits, counts.
     """
