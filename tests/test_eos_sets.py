@@ -8,6 +8,8 @@ from scipy.special import logsumexp
 from scipy.stats import norm
 
 import eosinfer
+from eosinfer.inference.exporting import set_bytes
+from eosinfer.models.model import Members
 from helpers import DATA, SHORT, assert_one_line_error, cli, narrow, prior_draws
 
 MODEL, G_PER_CM3 = eosinfer.Polytropes(), 5.60958865e-13
@@ -208,3 +210,13 @@ def test_too_few_eos_are_an_error_unless_they_are_to_be_ranked(folder, tmp_path)
     fit = eosinfer.fit(STARS, eosinfer.load_eos_set(FEW), settings=ANY_SIZE)
     ranking = eosinfer.rank_catalogue(STARS).set_index("eos").log_likelihood[FEW]
     assert np.log(fit.weights).to_numpy() == pytest.approx(ranking - logsumexp(ranking), abs=0.25)
+
+
+def test_an_exported_set_is_read_whatever_its_draws_look_like(tmp_path):
+    """Some draws from the whole cube are too stiff to be recognised as dense matter."""
+    model = eosinfer.GaussianProcess()
+    draws = model.from_unit(np.random.default_rng(1).random((400, len(model.parameter_names))))[0]
+    draws = draws[model.predict(draws).max_mass >= 1.97]
+    (tmp_path / "set.h5").write_bytes(set_bytes(Members(model, draws)))
+    found = eosinfer.load_eos_set(tmp_path / "set.h5").predict(np.c_[: len(draws)])
+    assert found.to_numpy() == pytest.approx(model.predict(draws).to_numpy(), rel=0.005)

@@ -24,6 +24,7 @@ from eosinfer.reading.notation import quantity_named
 from eosinfer.reading.table import Table, table_in_memory
 from eosinfer.reading.text import TextTable
 from eosinfer.storage import VERSION_KEY, check_version
+from eosinfer.units import G_PER_CM3
 
 MAX_MEMBERS = 300_000
 _DRAW = re.compile(r"eos-draw-\d+\.(csv|dat|txt)(\.gz)?")
@@ -151,7 +152,7 @@ def open_hdf5(path: Path) -> Iterator[tuple[Any, list[str]]]:
 
 
 def read_group(group: Any, names: Sequence[str], members: Members) -> Iterator[Floats]:
-    path = group.file.filename
+    path, ours = group.file.filename, VERSION_KEY in group.file.attrs
     for name in names:
         source, stored = f"{path}, eos/{name}", group[name]
         parts = dict(stored) if hasattr(stored, "keys") else {"": stored}
@@ -159,4 +160,8 @@ def read_group(group: Any, names: Sequence[str], members: Members) -> Iterator[F
             raise files.too_large(source, MAX_TABLE_BYTES)
         columns = {key: each[()] for key, each in parts.items()}
         table = table_in_memory(columns.get("", columns), source)
-        yield members.rows(source, members.as_before(table) or members.anew(table))
+        if ours:  # an extreme draw need not look like dense matter
+            pressures, energies = (G_PER_CM3 * each for each in table.load([0, 1]))
+            yield members.rows(source, (pressures, energies))
+        else:
+            yield members.rows(source, members.as_before(table) or members.anew(table))
