@@ -78,8 +78,10 @@ class Candidates(StarBatch):
             )
         if self._static is None:
             return self.population.weighting(self)
-        static = self._static.weighting  # where that ends at Mmax, spin lets it go on a little
-        return static._replace(reach=np.fmin(self.population.heaviest(self), static.high))
+        # Where the population ends at Mmax, spin lets it go on a little.
+        static, ends = self._static.weighting, self._static.curves().max_mass
+        further = np.fmin(self.curves().max_mass, static.high)
+        return static._replace(reach=np.where(static.reach < ends, static.reach, further))
 
     def tides_at(self, rows: range) -> Tides:
         """Λ at these rows at least. A second merger that needs others gets them all."""
