@@ -54,6 +54,7 @@ def test_the_prior_is_flat_in_the_radius_and_cuts_half_of_its_populations_at_mma
     assert kstest(shares[shares < 1], "uniform").pvalue > 0.002
 
 
+@pytest.mark.slow
 def test_many_masses_give_the_population_and_do_not_push_mmax_up():
     random = np.random.default_rng(0)
     masses = np.append(random.normal(1.35, 0.1, 50), np.linspace(1.6, 2.04, 50))

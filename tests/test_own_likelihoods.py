@@ -173,6 +173,7 @@ def test_an_observations_file_names_a_function(tmp_path):
         assert_one_line_error(done, words)
 
 
+@pytest.mark.slow
 def test_theory_is_part_of_the_prior_unless_its_entry_says_otherwise():
     """P(data | theory) is P(data, theory)/P(theory)."""
     theory = {"type": "pressure", "density": 2.2, "pressure": 15, "pressure_error": 2}
