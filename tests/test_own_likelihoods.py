@@ -8,8 +8,8 @@ from scipy.stats import gamma, kstest, norm
 import eosinfer
 from eosinfer import Likelihood
 from eosinfer.observations.gaussian import GaussianStars
+from eosinfer.quantities import OF_DENSITY, OF_MASS
 from eosinfer.structure.curves import solve_curves
-from eosinfer.units import OF_DENSITY, OF_MASS
 from helpers import (
     SLY_LIKE,
     assert_one_line_error,
@@ -35,6 +35,7 @@ def test_a_batch_has_the_look_ups_of_solve(name, draws):
     stars, at = posterior_of(MODEL).candidates(draws), [[0.3, 1.2], [1.8, 9.0]]
     singles = [eosinfer.solve(MODEL.eos(each)) for each in draws]
     close = {"rel": 0.004, "nan_ok": True}
+    close |= {"abs": 1e-4} if name == "trace_anomaly" else {}  # it passes through 0
     for arguments in (1.4, at):
         expected = np.array([getattr(each, name)(arguments) for each in singles])
         assert np.asarray(getattr(stars, name)(arguments)) == pytest.approx(expected, **close)

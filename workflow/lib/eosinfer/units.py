@@ -21,6 +21,7 @@ PER_M2 = 1e6 * PER_KM2
 SATURATION_ENERGY_DENSITY = SATURATION_DENSITY * G_PER_CM3  # ρ_sat c² in MeV/fm³
 SATURATION_NUMBER_DENSITY = SATURATION_DENSITY / BARYON_MASS * 1e-39  # fm⁻³
 NUCLEAR_DENSITY = 0.16 / SATURATION_NUMBER_DENSITY  # the n₀ of nuclear physics, in ρ_sat
+DENSITY_UNITS = {"rho_sat": 1.0, "fm^-3": 1 / SATURATION_NUMBER_DENSITY, "n0": NUCLEAR_DENSITY}
 SOLAR_MASS_KM = SOLAR_MASS_PARAMETER / SPEED_OF_LIGHT**2 * 1e-5
 SOLAR_MASS_KM2 = SOLAR_MASS_PARAMETER / GRAVITATIONAL_CONSTANT * 1e10 / 1e45  # in 1e45 g cm²
 
@@ -50,15 +51,3 @@ BARYON_UNITS = {
 PAPER_DENSITIES = (1.4, 2.2, 3.3, 4.9, 7.4)
 PRESSURE_COLUMNS = tuple(f"pressure_{density:g}" for density in PAPER_DENSITIES)
 CANONICAL_MASS = 1.4
-
-# The look-ups of `structure.lookups` that `predict` offers, with their units.
-OF_TIDES = {"tidal_deformability": "", "moment_of_inertia": "1e45 g cm^2"}
-OF_MASS = {"radius": "km", **OF_TIDES, "central_density": "rho_sat", "central_pressure": "MeV/fm^3"}
-OF_DENSITY = {"pressure": "MeV/fm^3", "energy_density": "MeV/fm^3"}
-
-
-def unit_of(column: str) -> str:
-    """The unit of a column of samples, such as `P2` or `radius_1.4`."""
-    pressures = dict.fromkeys(("P", "P_sat", "hadronic_P", "hadronic_P_sat"), "MeV/fm^3")
-    known = {"max_mass": "Msun", "onset_density": "rho_sat"} | pressures | OF_MASS | OF_DENSITY
-    return known.get(column.rstrip("0123456789._"), "")

@@ -11,10 +11,11 @@ from eosinfer.inference.result import FitResult
 from eosinfer.models.polytropes import Polytropes
 from eosinfer.observations.collection import Observations
 from eosinfer.observations.mock import mock_observations
+from eosinfer.quantities import unit_of
 from eosinfer.settings.fit import ModelSettings
 from eosinfer.storage import Record, Value
 from eosinfer.structure.stars import Stars, solve
-from eosinfer.units import CANONICAL_MASS, PRESSURE_COLUMNS, unit_of
+from eosinfer.units import CANONICAL_MASS, PRESSURE_COLUMNS
 from study.mocks.designs import MockData, TwoPolytropes
 from study.mocks.drawing import recovery_drawing
 from study.mocks.series import Series, model_for, record_of

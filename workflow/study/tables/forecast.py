@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from eosinfer.quantities import unit_of
 from eosinfer.storage import Value
-from eosinfer.units import unit_of
 from study.mocks.designs import RANKED
 from study.tables.fits import Fits, typical
 

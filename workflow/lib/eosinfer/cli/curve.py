@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from eosinfer.cli import output
-from eosinfer.units import OF_TIDES
+from eosinfer.quantities import OF_TIDES
 
 _HEADERS = {
     "mass": "M (Msun)",

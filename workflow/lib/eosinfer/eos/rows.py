@@ -6,6 +6,7 @@ speed is needed. Two rows with equal h are a density jump.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -62,11 +63,17 @@ class Rows:
         return result
 
     def at_density(self, densities: ArrayLike, column: int = PRESSURE) -> Floats:
-        """The same at densities in ρ_sat, with the crust in full."""
+        """The same at densities in ρ_sat."""
+        return self.with_full_crust(lambda rows, at: rows.at(DENSITY, at, column), densities)
+
+    def with_full_crust(
+        self, look_up: Callable[["Rows", Floats], Floats], densities: ArrayLike
+    ) -> Floats:
+        """Within the crust, its own table answers for the few rows that the solver has of it."""
         wanted = np.array(densities, dtype=float, ndmin=2)
-        result = self.at(DENSITY, wanted, column)
+        result = look_up(self, wanted)
         if self.crust is not None and (wanted < self.crust.top[DENSITY]).any():
-            exact = self.crust.full.at(DENSITY, wanted.ravel(), column).reshape(wanted.shape)
+            exact = look_up(self.crust.full, wanted.reshape(1, -1)).reshape(wanted.shape)
             within = (wanted < self.crust_ends[:, None]) & (self.counts[:, None] > 0)
             result = np.where(within, exact, result)
         return result

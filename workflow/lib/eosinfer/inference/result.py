@@ -13,10 +13,10 @@ from eosinfer.inference.convergence import Convergence
 from eosinfer.inference.misfits import misfit_warnings
 from eosinfer.inference.statistics import quantiles_with_errors
 from eosinfer.provenance import versions
+from eosinfer.quantities import unit_of
 from eosinfer.settings.base import merged
 from eosinfer.settings.fit import FitSettings
 from eosinfer.storage import Record, Value, read_archive
-from eosinfer.units import unit_of
 
 PERCENTS = (5, 16, 50, 84, 95)
 RESULT_FILE = "fit.npz"

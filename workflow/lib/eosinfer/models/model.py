@@ -22,6 +22,7 @@ from eosinfer.models import MODELS
 from eosinfer.models.formula import formula_rows
 from eosinfer.settings.fit import OF_SOME_MODELS, ModelSettings, PriorSettings, log_even_densities
 from eosinfer.structure.batch import StarBatch
+from eosinfer.structure.lookups import Masses
 from eosinfer.structure.predictions import predict_table
 from eosinfer.units import PAPER_DENSITIES
 
@@ -281,10 +282,11 @@ class Model:
     def predict(
         self,
         parameters: Any,
-        masses: ArrayLike = (1.4,),
+        masses: Masses = (1.4,),
         quantities: Sequence[str] = ("radius",),
         *,
         densities: ArrayLike = (),
+        density_unit: str = "rho_sat",
         threads: int | None = None,
     ) -> "pd.DataFrame":
         """A row per EoS: max_mass, each quantity at each mass, and the pressure at each density.
@@ -295,7 +297,7 @@ class Model:
         import pandas as pd
 
         members = Members(self, self.as_batch(parameters))
-        names, table = predict_table(members, masses, quantities, densities, threads)
+        names, table = predict_table(members, masses, quantities, densities, threads, density_unit)
         index = parameters.index if isinstance(parameters, pd.DataFrame) else None
         return pd.DataFrame(table, columns=names, index=index, copy=False)
 

@@ -15,14 +15,13 @@ from eosinfer.observations.pressure import (
     BAND,
     CORE_START,
     CRUST_END,
-    DENSITY_UNITS,
     BandEntry,
     DensityUnit,
     PressureBand,
 )
 from eosinfer.reading.notation import quantity_named
 from eosinfer.reading.table import Table
-from eosinfer.units import NUCLEAR_DENSITY
+from eosinfer.units import DENSITY_UNITS, NUCLEAR_DENSITY
 
 # n/n₀, with the low and the high pressure in MeV/fm³. Between them each edge is a power law.
 BANDS = {

@@ -1,7 +1,6 @@
 """Laboratory data: Gaussians on a model's own quantities, and the neutron skin of lead."""
 
 import math
-import re
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -13,9 +12,9 @@ from eosinfer.errors import InputError
 from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.entries import Entry, Sources
 from eosinfer.observations.likelihood import Measurement
+from eosinfer.quantities import Column
 from eosinfer.reading.notation import plain, printed
 from eosinfer.settings.base import Positive
-from eosinfer.units import OF_DENSITY, OF_MASS
 
 # Models spell these differently. J and L are not among them: E_sym and L_sym are a little more.
 _SYNONYMS = {"K": "K_sat", "K_sat": "K", "E0": "E_sat", "E_sat": "E0"}
@@ -39,11 +38,8 @@ class NuclearData(Measurement):
         known = sampled if sampled.keys() & names else stars.parameters
         for name in (name for name in names if name in known):
             return known[name]
-        if names[0] == "max_mass":
-            return stars.max_mass
-        look_up = re.fullmatch(r"(\w+)_(\d+\.?\d*)", names[0])
-        if look_up and look_up[1] in OF_MASS | OF_DENSITY:
-            return np.asarray(getattr(stars, look_up[1])(float(look_up[2])))
+        if column := Column.named(names[0]):
+            return stars.column(column)
         own = ", ".join(name for name in known if not name.startswith("population_")) or "none"
         raise InputError(
             f"{self.names[0]}: the model has no quantity {names[0]}, or keeps it fixed; it has "

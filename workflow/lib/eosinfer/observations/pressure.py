@@ -19,16 +19,15 @@ from eosinfer.reading.table import Table
 from eosinfer.settings.base import Positive
 from eosinfer.units import (
     BARYON_UNITS,
+    DENSITY_UNITS,
     ENERGY_UNITS,
     NUCLEAR_DENSITY,
     SATURATION_ENERGY_DENSITY,
-    SATURATION_NUMBER_DENSITY,
 )
 
 _MOST_POINTS = 200  # of a band; a finer one is thinned
 CRUST_END, CORE_START = 0.5, 0.75 * NUCLEAR_DENSITY  # ρ_sat
 DensityUnit = Literal["rho_sat", "fm^-3", "n0"]
-DENSITY_UNITS = {"rho_sat": 1.0, "fm^-3": 1 / SATURATION_NUMBER_DENSITY, "n0": NUCLEAR_DENSITY}
 Numbers = Annotated[
     tuple[Positive, ...],
     BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given]),

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from eosinfer.arrays import Floats
 from eosinfer.plots import style
-from eosinfer.units import unit_of
+from eosinfer.quantities import unit_of
 
 _CELLS, _CONTOUR_CELLS = 36, 96
 

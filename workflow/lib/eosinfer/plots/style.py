@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
 from eosinfer.plots.kinds import FORMATS
+from eosinfer.quantities import UNIT_MATH, math_of
 from eosinfer.storage import write_files
 
 if TYPE_CHECKING:
@@ -85,39 +85,11 @@ def literal(text: object) -> str:
 
 def symbol(column: str) -> str:
     """The label of a column of samples, without its unit."""
-    known = {
-        "radius_1.4": "$R_{1.4}$",
-        "max_mass": "$M_\\mathrm{max}$",
-        "tidal_deformability_1.4": "$\\Lambda_{1.4}$",
-        "P_sat": "$P_\\mathrm{sat}$",
-        "onset_density": "Onset",
-        "energy_jump": "Δε/ε",
-        "core_cs2": "Core $c_s^2$",
-        "cs2": "$c_s^2$",
-        "mean_cs2": "Mean $c_s^2$",
-        "break_density": "Break",
-        "surface_density": "Surface density",
-        "n0": "$n_0$",
-        "E0": "$E_0$",
-        "mstar": "$M^*/M$",
-        "zeta": "ζ",
-    }
-    if nuclear := re.fullmatch(r"([EKQZL])_(sat|sym)", column):
-        return f"${nuclear[1]}_\\mathrm{{{nuclear[2]}}}$"
-    for stem, shown in (
-        ("P", "P"),
-        ("hadronic_P", "P^\\mathrm{had}"),
-        ("gamma", "\\gamma"),
-        ("cs2_", "c^2"),
-    ):
-        if column.startswith(stem) and column[len(stem) :].isdigit():
-            return f"${shown}_{{{column[len(stem) :]}}}$"
-    return known.get(column, literal(column))
+    return f"${math}$" if (math := math_of(column)) else literal(column)
 
 
 def unit_label(unit: str) -> str:
-    known = {"MeV/fm^3": "MeV/fm³", "fm^-3": "fm$^{-3}$", "Msun": "M$_\\odot$"}
-    return (known | {"rho_sat": "ρ$_\\mathrm{sat}$"}).get(unit, literal(unit))
+    return f"${UNIT_MATH[unit]}$" if unit in UNIT_MATH else literal(unit)
 
 
 def mass_radius_axes(axes: Axes, radii: tuple[float, float], masses: tuple[float, float]) -> None:

@@ -10,6 +10,7 @@ from eosinfer.arrays import Floats, Ints
 from eosinfer.eos.matter import Matter
 from eosinfer.eos.rows import Rows
 from eosinfer.errors import InputError
+from eosinfer.quantities import Column
 from eosinfer.structure.curves import LIGHTEST_MASS, Curves, resolution_for, solve_curves
 from eosinfer.structure.lookups import LookUps, Search
 from eosinfer.structure.spin import checked_spin, spinning_curves, trusted_curves
@@ -58,6 +59,10 @@ class StarBatch(LookUps):
         """Mark an array as holding a value for each EoS, where a function has lost the mark."""
         return np.asarray(values, dtype=float).view(PerEos)
 
+    def column(self, column: Column) -> Floats:
+        found = getattr(self, column.quantity)
+        return self.each(found if column.place is None else found(column.argument))
+
     def take(self, chosen: Ints) -> Self:
         """Some of the EoS, with what has been solved of them."""
         part = copy.copy(self)
@@ -80,6 +85,7 @@ class StarBatch(LookUps):
             if extrapolate
             else trusted_curves(self.rows, curves, hertz)
         )
+        part.hertz = hertz
         part._static, part.tides, part._lightest = static, True, 0.0  # so it is not solved again
         return part
 
@@ -91,8 +97,8 @@ class StarBatch(LookUps):
             self._finer = StarBatch(rows, 0.0, tides)
         return self._finer.rows, self._finer.curves(tides)
 
-    def _look_up(self, search: Search, arguments: ArrayLike) -> Floats:
-        given = np.asarray(arguments, dtype=float)
+    def _look_up(self, search: Search, arguments: Floats) -> Floats:
+        given = np.asarray(arguments)
         if not (isinstance(arguments, PerEos) and given.ndim):
             return self.each(search(given.reshape(1, -1)).reshape(len(self), *given.shape))
         if len(given) != len(self):

@@ -10,6 +10,7 @@ from eosinfer.arrays import Floats, Ints
 from eosinfer.compiled import kernel
 from eosinfer.eos.rows import Rows
 from eosinfer.structure.pieces import (
+    BRANCH,
     HIGH_MASS,
     LOW_MASS,
     PIECE_FIELDS,
@@ -47,6 +48,28 @@ class Curves:
         result = np.empty((len(self), wanted.shape[1]))
         _look_up(self.pieces, self.spans, wanted, QUANTITIES.index(quantity), result)
         return result
+
+    def branches(self) -> list["Curves"]:
+        """The first stable branch of every EoS, then the second, which most lack, and so on."""
+        counts = np.diff(self.spans)[:, 0]
+        owners = np.repeat(np.arange(len(self)), counts)
+        offsets = np.repeat(self.spans[:, 0] - counts.cumsum() + counts, counts)
+        numbers, found, starts = (
+            self.pieces[offsets + np.arange(len(owners)), BRANCH],
+            [],
+            self.spans[:, 0],
+        )
+        for number in np.unique(numbers):
+            ends = starts + np.bincount(owners[numbers == number], minlength=len(self))
+            heaviest = np.where(ends > starts, self.pieces[ends - 1, HIGH_MASS], np.nan)
+            found.append(Curves(self.pieces, np.column_stack([starts, ends]), heaviest))
+            starts = ends
+        return found
+
+    def twins(self) -> Floats:
+        """1 for an EoS with two branches over LIGHTEST_MASS; each starts under the last's end."""
+        counts = sum((x.max_mass >= LIGHTEST_MASS for x in self.branches()), np.zeros(len(self)))
+        return np.asarray(counts > 1, dtype=float)
 
 
 def resolution_for(lightest: float) -> float:

@@ -48,9 +48,8 @@ class Stars(LookUps):
         spans = np.array([[0, len(self._pieces)]])
         return self.rows, Curves(self._pieces, spans, np.array([self.max_mass]))
 
-    def _look_up(self, search: Search, arguments: ArrayLike) -> Floats:
-        given = np.asarray(arguments, dtype=float)
-        return search(given.reshape(1, -1)).reshape(given.shape)[()]
+    def _look_up(self, search: Search, arguments: Floats) -> Floats:
+        return search(np.asarray(arguments).reshape(1, -1)).reshape(arguments.shape)[()]
 
     def _refuse_self_bound(self) -> None:
         if spin.self_bound(self.rows)[0]:

@@ -33,7 +33,7 @@ State = tuple[float, float, float, float]
 
 
 @inlined
-def _slopes(state: State, matter: Pair) -> tuple[State, float]:
+def slopes_of(state: State, matter: Pair) -> tuple[State, float]:
     """d(area, compactness, tide, spin)/dh, as four numerators and their common factor.
 
     The division is the slow step, so it is applied last. The compiler drops what goes unused.
@@ -57,7 +57,7 @@ def _slopes(state: State, matter: Pair) -> tuple[State, float]:
 
 
 @inlined
-def _advance(state: State, slopes: tuple[State, float], step: float) -> State:
+def advance(state: State, slopes: tuple[State, float], step: float) -> State:
     numerators, factor = slopes
     return (
         state[0] + step * numerators[0] * factor,
@@ -68,14 +68,27 @@ def _advance(state: State, slopes: tuple[State, float], step: float) -> State:
 
 
 @inlined
-def _runge_kutta(state: State, step: float, start: Pair, middle: Pair, end: Pair) -> State:
-    first = _slopes(state, start)
-    second = _slopes(_advance(state, first, step / 2), middle)
-    third = _slopes(_advance(state, second, step / 2), middle)
-    fourth = _slopes(_advance(state, third, step), end)
+def runge_kutta(state: State, step: float, start: Pair, middle: Pair, end: Pair) -> State:
+    first = slopes_of(state, start)
+    second = slopes_of(advance(state, first, step / 2), middle)
+    third = slopes_of(advance(state, second, step / 2), middle)
+    fourth = slopes_of(advance(state, third, step), end)
     sixth = step * (1 / 6)
-    state = _advance(_advance(state, first, sixth), second, 2 * sixth)
-    return _advance(_advance(state, third, 2 * sixth), fourth, sixth)
+    state = advance(advance(state, first, sixth), second, 2 * sixth)
+    return advance(advance(state, third, 2 * sixth), fourth, sixth)
+
+
+@inlined
+def planned_step(plan: Floats) -> tuple[float, Pair, Pair, Pair]:
+    """Its length, and P and ε at its start, middle and end."""
+    return plan[1], (plan[2], plan[3]), (plan[4], plan[5]), (plan[6], plan[7])
+
+
+@inlined
+def planned_start(stars: Floats, star: int) -> tuple[State, float]:
+    """The cubic that a star starts on, and the depth in h from its centre to the row below."""
+    cubic = stars[_COMPACTNESS, star], stars[_AREA, star], stars[_TIDE, star], stars[_SPIN, star]
+    return cubic, stars[_DEPTH, star]
 
 
 @helper
@@ -83,25 +96,24 @@ def _take_steps(stars: Floats, steps: Floats, step_count: int, tides: bool) -> N
     """A star that has not started yet takes steps of length 0."""
     area, compactness, tide, spin = stars[_AREA], stars[_COMPACTNESS], stars[_TIDE], stars[_SPIN]
     for index in range(step_count):
-        plan = steps[index]
-        started, length = np.uint64(plan[0]), plan[1]
-        start, middle, end = (plan[2], plan[3]), (plan[4], plan[5]), (plan[6], plan[7])
+        started = np.uint64(steps[index, 0])
+        length, start, middle, end = planned_step(steps[index])
         padded = (started + np.uint64(LANES - 1)) & ~np.uint64(LANES - 1)
         if tides:
             for i in range(padded):
                 step = length if i < started else 0.0
                 state = (area[i], compactness[i], tide[i], spin[i])
-                state = _runge_kutta(state, step, start, middle, end)
+                state = runge_kutta(state, step, start, middle, end)
                 area[i], compactness[i], tide[i], spin[i] = state
         else:
             for i in range(padded):
                 step = length if i < started else 0.0
                 state = (area[i], compactness[i], 0.0, 0.0)
-                area[i], compactness[i], _, _ = _runge_kutta(state, step, start, middle, end)
+                area[i], compactness[i], _, _ = runge_kutta(state, step, start, middle, end)
 
 
 @inlined
-def _matter(cubic: State, height: float) -> Pair:
+def matter_at(cubic: State, height: float) -> Pair:
     """P and ε at `height` in h above the lower row."""
     base, heat, heat_slope, heat_curve = cubic
     pressure = base + height * (heat + height * (heat_slope / 2 + height * heat_curve * (1 / 3)))
@@ -109,12 +121,12 @@ def _matter(cubic: State, height: float) -> Pair:
 
 
 @inlined
-def _series(cubic: State, depth: float) -> State:
+def central_series(cubic: State, depth: float) -> State:
     """The state at the lower row of a star whose centre lies `depth` in h above it.
 
     area = 2δ(1 + aδ + bδ²)/s₀ and compactness = area (u₀ + u₁δ + u₂δ²), with s = P + u.
     """
-    pressure, energy = _matter(cubic, depth)
+    pressure, energy = matter_at(cubic, depth)
     heat, heat_slope = energy + pressure, cubic[2] + 2 * cubic[3] * depth
     u0, u1 = energy * (1 / 3), (heat - heat_slope) * 0.2
     per_s0, s1 = 1 / (pressure + u0), u1 - heat
@@ -147,14 +159,14 @@ def _start_stars(stars: Floats, count: int, tides: bool) -> None:
     area, compactness, tide, spin = stars[_AREA], stars[_COMPACTNESS], stars[_TIDE], stars[_SPIN]
     depth = stars[_DEPTH]
     for i in range(np.uint64((count + LANES - 1) // LANES * LANES)):
-        state = _series((compactness[i], area[i], tide[i], spin[i]), depth[i])
+        state = central_series((compactness[i], area[i], tide[i], spin[i]), depth[i])
         area[i], compactness[i] = state[:2]
         if tides:
             tide[i], spin[i] = state[2:]
 
 
 @helper
-def _plan_steps(
+def plan_steps(
     rows: Floats, row_count: int, stars: Floats, count: int, resolution: float, steps: Floats
 ) -> int:
     """Write the steps, and give each star the cubic that it starts on. Returns their number."""
@@ -185,7 +197,7 @@ def _plan_steps(
         while started > 0 and height > 0:
             # The equations are singular at a centre, so steps grow with the distance from the
             # nearest one, and more slowly where its core is much denser than this layer.
-            start = _matter(cubic, height)
+            start = matter_at(cubic, height)
             distance = nearest_centre - floor - height
             contrast = (central_energy - start[1]) * (distance + 0.03 * nearest_centre)
             dense_core = under_jump or contrast > 0.011 * central_energy * nearest_centre
@@ -196,13 +208,13 @@ def _plan_steps(
             plan = steps[step_count]
             plan[0], plan[1] = started, -step
             plan[2], plan[3] = start
-            plan[4], plan[5] = _matter(cubic, height - step / 2)
-            plan[6], plan[7] = _matter(cubic, height - step)
+            plan[4], plan[5] = matter_at(cubic, height - step / 2)
+            plan[6], plan[7] = matter_at(cubic, height - step)
             step_count += 1
             height -= step
         while started < count and stars[CENTRE, started] > floor * (1 + 1e-7):
             nearest_centre = stars[CENTRE, started]
-            central_energy = _matter(cubic, nearest_centre - floor)[1]
+            central_energy = matter_at(cubic, nearest_centre - floor)[1]
             stars[_DEPTH, started] = nearest_centre - floor
             stars[_COMPACTNESS, started], stars[_AREA, started] = cubic[:2]
             stars[_TIDE, started], stars[_SPIN, started] = cubic[2:]
@@ -221,7 +233,7 @@ def integrate(
     steps: Floats,
 ) -> None:
     """Fill in `count` stars whose central enthalpies, in falling order, are `stars[CENTRE]`."""
-    step_count = _plan_steps(rows, row_count, stars, count, resolution, steps)
+    step_count = plan_steps(rows, row_count, stars, count, resolution, steps)
     _start_stars(stars, count, tides)
     _take_steps(stars, steps, step_count, tides)
     for star in range(count):
