@@ -99,7 +99,7 @@ def test_the_cube_is_exactly_the_causal_region(point, face, secant):
 
 
 @pytest.mark.parametrize(
-    "model", [eosinfer.Polytropes(), eosinfer.Spectral(), eosinfer.Transition()], ids=repr
+    "model", [eosinfer.Polytropes(), eosinfer.Spectral(), eosinfer.Transition()], ids=str
 )
 def test_jacobians_match_finite_differences(model):
     point = np.random.default_rng(0).uniform(0.2, 0.8, len(model.parameter_names))
@@ -167,7 +167,7 @@ def test_the_flat_radius_prior_is_flat(stiffness):
         eosinfer.Transition(free_saturation_pressure=True),
         eosinfer.Spectral(),
     ],
-    ids=repr,
+    ids=str,
 )
 def test_every_model_keeps_the_floors(model):
     found = model.predict(prior_draws(model, 300), densities=[1.0, 1.4, 2.2])

@@ -9,5 +9,9 @@ class InputError(EosinferError, ValueError):
     """A file, a setting or an argument cannot be used."""
 
 
+class ArgumentError(InputError, TypeError):
+    """A call does not fit the function's parameters."""
+
+
 class ConvergenceError(EosinferError, RuntimeError):
     """The sampler did not converge within its limit."""

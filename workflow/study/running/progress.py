@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from eosinfer.cli.output import printable
+from eosinfer.display import printable
 
 _CHATTER = ("job_info", "job_started", "job_finished", "resources_info")
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from eosinfer import display
 from eosinfer.cli import output
 from eosinfer.cli.fit import title_of
 from eosinfer.errors import InputError
@@ -33,7 +34,7 @@ def _compare_fits(folders: list[Path], files: Files | None) -> tuple[list[Record
     lines = [["model", *(row["model"] for row in rows)]]
     for column in COMMON_COLUMNS:
         cells = (
-            [output.number(row[f"{column}.{q}"]) for q in ("q50", "q05", "q95")] for row in rows
+            [display.number(row[f"{column}.{q}"]) for q in ("q50", "q05", "q95")] for row in rows
         )
         lines.append([title_of(column), *("{} ({} to {})".format(*cell) for cell in cells)])
     for title, key in (("ln Z", "log_evidence"), ("ln Bayes factor", "log_bayes_factor")):
@@ -43,7 +44,7 @@ def _compare_fits(folders: list[Path], files: Files | None) -> tuple[list[Record
 
         files |= {"comparison.csv": table_text(rows)}
         files |= style.rendered(models.overlay(fits), "comparison")
-    return rows, output.table(lines, ["median (90%)", *map(output.printable, fits)])
+    return rows, display.table(lines, ["median (90%)", *map(display.printable, fits)])
 
 
 def _rank_catalogue(
@@ -56,8 +57,8 @@ def _rank_catalogue(
     if files is not None:
         files["catalogue.csv"] = table_text(rows)
     columns = ("log_likelihood", "log_bayes_factor", "radius_1.4", "max_mass")
-    cells = ([row["eos"], *(output.number(row[column]) for column in columns)] for row in rows)
-    return rows, output.table(cells, ["EoS", "ln L", "ln Bayes factor", "R(1.4)", "Mmax"])
+    cells = ([row["eos"], *(display.number(row[column]) for column in columns)] for row in rows)
+    return rows, display.table(cells, ["EoS", "ln L", "ln Bayes factor", "R(1.4)", "Mmax"])
 
 
 def compare(

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from eosinfer import display
 from eosinfer.cli import output
 from eosinfer.cli.study import workflow_root
 from eosinfer.diff import differences as d
@@ -33,12 +34,13 @@ def _as_json(found: d.Differences) -> str:
 
 
 def _as_text(found: d.Differences, markdown: bool, everything: bool) -> str:
-    parts = [output.table([[found.before, found.after]], ["A", "B"], markdown)]
+    form = "github" if markdown else "simple"
+    parts = [display.table([[found.before, found.after]], ["A", "B"], form)]
 
     def section(title: str, rows: list[list[str]], headers: list[str]) -> None:
         shown = rows if everything else rows[:_MOST_ROWS]
         more = f"\n\n… and {len(rows) - len(shown)} more (--all)" if len(shown) < len(rows) else ""
-        body = f"\n\n{output.table(shown, headers, markdown)}{more}" if rows else ": none"
+        body = f"\n\n{display.table(shown, headers, form)}{more}" if rows else ": none"
         parts.append((f"**{title}**" if markdown else title) + body)
 
     for title, changes in (
@@ -60,8 +62,8 @@ def _as_text(found: d.Differences, markdown: bool, everything: bool) -> str:
         rows = [
             [
                 v.key,
-                *(output.number(x, 6) for x in (v.before, v.after)),
-                output.number(v.allowed, 2),
+                *(display.number(x, 6) for x in (v.before, v.after)),
+                display.number(v.allowed, 2),
                 v.unit,
             ]
             for v in values

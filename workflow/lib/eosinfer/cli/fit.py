@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from eosinfer.cli import output
+from eosinfer import display
 from eosinfer.cli.curve import listed
 from eosinfer.errors import InputError
 from eosinfer.models import MODELS
@@ -32,25 +32,25 @@ def _report(result: "FitResult") -> str:
     own = [x for x in result.samples if x in result.units and not x.startswith("population_")]
     for column in (*COMMON_COLUMNS, *own):
         keys = ("q05", "q16", "q50", "q84", "q95", "prior_q05", "prior_q95", "most_likely")
-        at = {key: output.number(summary[f"{column}.{key}"].value) for key in keys}
+        at = {key: display.number(summary[f"{column}.{key}"].value) for key in keys}
         spans = (f"{at[low]} to {at[high]}" for low, high in (keys[1:4:2], keys[0:5:4], keys[5:7]))
         rows.append(
             [title_of(column), summary[f"{column}.q50"].unit, at["q50"], *spans, at["most_likely"]]
         )
     lines = [
-        output.table(rows, ["", "unit", "median", "68%", "90%", "prior 90%", "most likely"]),
+        display.table(rows, ["", "unit", "median", "68%", "90%", "prior 90%", "most likely"]),
         "",
         f"Converged: {chain.effective_samples:.0f} effective samples, "
         f"{chain.autocorrelation_times:.0f} autocorrelation times of "
         f"{chain.autocorrelation_time:.1f} steps, {chain.walkers} walkers, none stuck.",
     ]
     if "population_max_mass" in result.samples:
-        ends = (output.number(summary[f"population_max_mass.q{x}"].value) for x in ("05", "95"))
+        ends = (display.number(summary[f"population_max_mass.q{x}"].value) for x in ("05", "95"))
         lines.append("The fitted population of masses ends at {} to {} Msun (90%).".format(*ends))
     if check := summary.get("predictive_probability"):
         lines.append(f"A repeat of the data would fit worse with probability {check.value:.2g}.")
     for name, chance, _ in result.neutron_stars[:_MOST_NAMED]:
-        lines.append(f"{output.printable(name)} is a neutron star with probability {chance:.2g}.")
+        lines.append(f"{display.printable(name)} is a neutron star with probability {chance:.2g}.")
     if result.eos_set:
         size, count = result.eos_set["size"], len(result.eos_set["names"])
         lines.append(f"The effective size of the set is {size:,.0f}, of {count:,} EoS.")
@@ -143,20 +143,20 @@ def fit(
     told: dict[str, Any] = {"columns": listed(columns), "units": listed(units), "surface": surface}
     members = load_eos_set(eos_set, eos_weights, **told) if eos_set else None
     for reading in [*data.readings, *([members.reading] if members else [])]:
-        print(f"Read {output.printable(reading)}", flush=True)
+        print(f"Read {display.printable(reading)}", flush=True)
     with _progress_bar(f"Fitting {len(data)} observation(s)") as progress:
         options: dict[str, Any] = {"settings": changes, "evidence": evidence or None, "seed": seed}
         found = fits.fit(data, members or model, preset=preset, progress=progress, **options)
     try:
         print(
-            *filter(None, [output.printable(data.label), _report(found.result)]),
+            *filter(None, [display.printable(data.label), _report(found.result)]),
             sep="\n\n",
             flush=True,
         )
         for warning in found.warnings:
-            print(f"warning: {output.printable(warning)}", file=sys.stderr)
+            print(f"warning: {display.printable(warning)}", file=sys.stderr)
     finally:  # a reader such as `head` may have closed the pipe
         fits.publish(found.result, folder, plots)
     if data.citations:
         print("Please cite:", *data.citations, sep="\n  ")
-    print(f"Saved in {output.printable(out)}")
+    print(f"Saved in {display.printable(out)}")

@@ -4,7 +4,7 @@ import contextlib
 import sys
 from collections.abc import Iterator
 
-from eosinfer.cli.output import printable
+from eosinfer.display import printable
 from eosinfer.errors import ConvergenceError, EosinferError
 
 

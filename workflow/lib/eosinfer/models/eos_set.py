@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from eosinfer.arrays import Floats, Ints
+from eosinfer.display import Sheet, number
 from eosinfer.eos import sets
 from eosinfer.eos.catalogue import checked_surface, load_eos
 from eosinfer.eos.matter import Matter
@@ -50,8 +51,12 @@ class EosSet(Model):
     def __len__(self) -> int:
         return len(self.names)
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         return f"EosSet({len(self):,} EoS)"
+
+    def sheet(self) -> Sheet:
+        rows = [[name, number(x)] for name, x in zip(self.names, self.weights, strict=True)]
+        return Sheet(f"A set of {len(self):,} EoS", ["EoS", "prior weight"], rows)
 
     @property
     def is_self_bound(self) -> bool:

@@ -7,7 +7,6 @@ Its kernel is σ² exp(−Δx²/2ℓ²), with σ, ℓ and the mean sampled (as i
 
 import functools
 import math
-from typing import Any
 
 import numpy as np
 
@@ -30,9 +29,10 @@ class GaussianProcess(Ranged):
 
     name = "gaussian-process"
     options, crust_fineness = ("bounds", "modes"), 1.4
+    frees_saturation = True
 
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **({"free_saturation_pressure": True} | options))
+    def _set_up(self) -> None:
+        super()._set_up()
         self.refuse_densities()
         highest, modes = self.settings.max_central_density, len(self._modes)
         self.nodes = np.geomspace(self.join_density, highest, _NODES_PER_MODE * modes + 1)

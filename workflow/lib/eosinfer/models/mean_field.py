@@ -122,8 +122,8 @@ class MeanField(Nucleonic):
         ("E0", "K", "J", "L"), "MeV"
     )
 
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
+    def _set_up(self) -> None:
+        super()._set_up()
         self.refuse_densities()
 
     def usual_ranges(self) -> Ranges:

@@ -10,7 +10,6 @@ n₀ = 0.16 fm⁻³, as in jester. Its correction at low density is under 1e-6 M
 
 import math
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
@@ -151,8 +150,8 @@ class Metamodel(Nucleonic):
         "break_density": "rho_sat",
     }
 
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
+    def _set_up(self) -> None:
+        super()._set_up()
         if not self._extended:
             self.refuse_densities()
 

@@ -6,13 +6,15 @@ import pkgutil
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from types import MappingProxyType
+from types import EllipsisType, MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from eosinfer.arguments import public
 from eosinfer.arrays import Floats
+from eosinfer.display import Sheet, Shown, number
 from eosinfer.eos.catalogue import load_eos
 from eosinfer.eos.crust import Crust, as_table, crust_of
 from eosinfer.eos.rows import DENSITY, Rows
@@ -20,6 +22,7 @@ from eosinfer.eos.table import Eos
 from eosinfer.errors import InputError
 from eosinfer.models import MODELS
 from eosinfer.models.formula import formula_rows
+from eosinfer.quantities import unit_of
 from eosinfer.settings.fit import OF_SOME_MODELS, ModelSettings, PriorSettings, log_even_densities
 from eosinfer.structure.batch import StarBatch
 from eosinfer.structure.lookups import Masses
@@ -32,11 +35,43 @@ if TYPE_CHECKING:
 _OF_MODELS = r"(P|cs2_|mode_)\d+|\w+_sat|kappa_\w+"  # names that another model would ignore
 
 
-class Model:
-    """A family of EoS. Methods take a batch: parameters[n, dimensions].
+class Model(Shown):
+    """A family of EoS. Subclass it for one of your own.
 
     A subclass sets `bounds` and defines `pressure`. It may define `energy_density`, `log_prior`
-    and `derived`, and for speed `from_unit` and `rows`.
+    and `derived`, and for speed `from_unit` and `rows`. Those take parameters[n, dimensions].
+
+    Parameters
+    ----------
+    densities : sequence of float
+        In ρ_sat, where the segments end; by default the paper's five. An EoS must reach the last.
+    segments : int
+        Instead of `densities`, so many that are even in log from 1 to 7.4 ρ_sat.
+    crust : str
+        A name in the catalogue or a path; by default SLY. None gives your own model a bare surface.
+    free_saturation_pressure : bool
+        End the crust at 0.5 ρ_sat and not at ρ_sat. A model that is chosen by name does so.
+    max_central_density : float
+        In ρ_sat, where every EoS ends.
+    causality : str
+        local, or for polytropes secant, which bounds only ΔP/Δε across each segment.
+    bounds : dict
+        For the metamodel, mean field, Gaussian process and quark star: {name: (low, high)}, or
+        {name: value} to fix a parameter.
+    extension : bool
+        For the metamodel: whether a free sound speed takes over above a break.
+    modes : int
+        For the Gaussian process: its resolution, from 4 to 64.
+
+    Examples
+    --------
+    >>> class OnePolytrope(eosinfer.Model):
+    ...     bounds = {"gamma": (2.0, 3.0)}
+    ...
+    ...     def pressure(self, parameters, densities):
+    ...         return self.crust.pressure(1.0) * densities**parameters
+    >>> print(f"{eosinfer.solve(OnePolytrope().eos(gamma=2.8)).radius(1.4):.1f}")
+    11.3
     """
 
     name: ClassVar[str] = "custom"
@@ -47,6 +82,8 @@ class Model:
     crust: Any = "SLY"
     """A table's name or path, or None for a bare surface. On an instance, that table."""
     default_densities: ClassVar[tuple[float, ...]] = PAPER_DENSITIES
+    frees_saturation: ClassVar[bool] = False
+    """Unless `free_saturation_pressure` is given."""
     causalities: ClassVar[tuple[str, ...]] = ("local",)
     options: ClassVar[tuple[str, ...]] = ()
     """Which of the settings that only some models have it takes."""
@@ -63,20 +100,34 @@ class Model:
         if "name" not in vars(cls) and cls.name in MODELS:  # it is no longer that model
             cls.name = cls.__name__
 
+    @public
     def __init__(
         self,
-        densities: Sequence[float] | None = None,
+        densities: Sequence[float] | str | None = None,
         *,
         segments: int | None = None,
-        **options: Any,
+        crust: str | EllipsisType | None = ...,
+        free_saturation_pressure: bool | None = None,
+        max_central_density: float = 12.0,
+        causality: str = "local",
+        bounds: Mapping[str, Any] | None = None,
+        extension: bool | None = None,
+        modes: int | None = None,
     ) -> None:
-        """Give `densities` in ρ_sat, or a number of `segments` even in log; see ModelSettings."""
         if segments is not None and densities is not None:
             raise InputError("give either densities or segments")
         chosen = densities if segments is None else log_even_densities(segments)
-        own = {"name": self.name, "densities": self.default_densities if chosen is None else chosen}
-        usual = {"crust": self.crust, "free_saturation_pressure": False}
-        self.settings = ModelSettings.parse(usual | options | own, "model")
+        free = free_saturation_pressure
+        given = {
+            "name": self.name,
+            "densities": self.default_densities if chosen is None else chosen,
+            "crust": self.crust if crust is ... else self._checked_crust(crust),
+            "free_saturation_pressure": self.frees_saturation if free is None else free,
+            "max_central_density": max_central_density,
+            "causality": causality,
+        }
+        of_some = dict(zip(OF_SOME_MODELS, (bounds, extension, modes), strict=True))
+        self.settings = ModelSettings.parse(given | of_some, "model")
         if self.settings.causality not in self.causalities:
             raise InputError(f"model: {self.name} has no {self.settings.causality} causality")
         self._refuse_what_would_be_ignored()
@@ -84,6 +135,13 @@ class Model:
         free = self.settings.free_saturation_pressure
         self.join_density = 0.5 if free else 1.0
         self.knots = np.array([1.0] * free + list(self.settings.densities or ()))
+        self._set_up()
+
+    def _checked_crust(self, crust: str | None) -> str | None:
+        return crust
+
+    def _set_up(self) -> None:
+        """What a built-in model does once it has its settings, so that all share one signature."""
 
     @functools.cached_property
     def settings(self) -> ModelSettings:
@@ -111,11 +169,29 @@ class Model:
         if not (reads_bounds or issubclass(owner("from_unit"), owner("bounds"))):
             raise InputError(f"{type(self).__name__}.bounds would not be used; define log_prior")
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         return f"{type(self).__name__}({', '.join(self.parameter_names)})"
+
+    def sheet(self) -> Sheet:
+        names, bounds = self.parameter_names, getattr(self, "bounds", {})
+        with np.errstate(all="ignore"):
+            drawn = self.from_unit(np.random.default_rng(0).random((4000, len(names))))[0]
+        rows = []
+        for name, values in zip(names, drawn.T, strict=True):
+            ends = (number(end, 3) for end in bounds.get(name, np.quantile(values, [0.01, 0.99])))
+            span = "about " * (name not in bounds) + " to ".join(ends)
+            rows.append([name, self.units.get(name) or unit_of(name), span])
+        rows += [
+            [name, self.units.get(name, ""), f"{x:g}, fixed"] for name, x in self.fixed.items()
+        ]
+        notes = [f"The crust is {self.settings.crust}." if self.crust else "It has no crust."]
+        if any(re.fullmatch(r"(\w*P|cs2_)1", name) for name in names):
+            notes.append(f"The densities are {', '.join(f'{x:.3g}' for x in self.knots)} ρ_sat.")
+        return Sheet(f"The model {self.name}", ["parameter", "unit", "range"], rows, notes)
 
     @property
     def parameter_names(self) -> tuple[str, ...]:
+        """Those that a fit varies, in order."""
         return tuple(self.bounds)
 
     @property
@@ -225,13 +301,13 @@ class Model:
         built_in = self.name in MODELS and knots - {*self.parameter_names, *self.fixed}
         if built_in or getattr(table, "attrs", {}).get("model", own[0]) not in own:
             raise InputError(
-                f"these are the parameters of another model than {self!r}; use fit.predict"
+                f"these are the parameters of another model than {self}; use fit.predict"
             )
 
     def _in_order(self, named: Any) -> Floats:
         self._refuse_other_models(named)
         if missing := [name for name in self.parameter_names if name not in named]:
-            raise InputError(f"{self!r} lacks a value for {', '.join(missing)}")
+            raise InputError(f"{self} lacks a value for {', '.join(missing)}")
         columns = [named[name] for name in self.parameter_names]
         if any(name in named for name in self.fixed):
             columns += [named.get(x, usual) for x, usual in self.fixed.items()]
@@ -259,9 +335,23 @@ class Model:
         return batch
 
     def eos(self, parameters: Any = None, **named: float) -> Eos:
-        """One member of the family as a table, from its parameters in order or by name."""
+        """One member of the family, as a table.
+
+        Parameters
+        ----------
+        parameters : sequence, dict or Series
+            In the order of `parameter_names`, or by name. Printing the model shows their units.
+        named : float
+            The same as keywords.
+
+        Examples
+        --------
+        >>> eos = eosinfer.Polytropes().eos([6.4, 25.2, 84.2, 265.0, 851.0])
+        >>> print(f"{eos.pressure(2.2):.1f}")
+        25.2
+        """
         if unknown := named.keys() - {*self.parameter_names, *self.fixed}:
-            raise InputError(f"{self!r} has no parameter {', '.join(sorted(unknown))}")
+            raise InputError(f"{self} has no parameter {', '.join(sorted(unknown))}")
         return self._member(self.as_batch(named or parameters))
 
     def _member(self, batch: Floats) -> Eos:
@@ -279,6 +369,7 @@ class Model:
         scale = table.densities[-1] / lawful.densities[-1]
         return replace(lawful, densities=scale * lawful.densities)
 
+    @public
     def predict(
         self,
         parameters: Any,
@@ -289,10 +380,21 @@ class Model:
         density_unit: str = "rho_sat",
         threads: int | None = None,
     ) -> "pd.DataFrame":
-        """A row per EoS: max_mass, each quantity at each mass, and the pressure at each density.
+        """A row per EoS: max_mass, each quantity at each mass or density, and the pressures.
 
-        `quantities` are look-ups of `solve`, such as tidal_deformability. A value is NaN where no
-        stable star has the mass. By default all available cores are used.
+        No prior is applied. A value is NaN where no stable star has the mass.
+
+        Parameters
+        ----------
+        parameters : array, DataFrame or dicts
+            A row for each EoS, in the order of `parameter_names` or by name.
+        masses, quantities, densities, density_unit, threads
+            As for `Fit.predict`.
+
+        Examples
+        --------
+        >>> list(eosinfer.QuarkStar().predict([[1.6, 0.4]], [1.4, "max"], ["radius"]))
+        ['max_mass', 'radius_1.4', 'radius_max']
         """
         import pandas as pd
 

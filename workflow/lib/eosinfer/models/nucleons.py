@@ -7,7 +7,7 @@ Their kernels work in powers of MeV. A state holds P and ε in MeV/fm³, the pro
 import math
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -113,8 +113,8 @@ class Nucleonic(Ranged):
         "direct_urca_mass": "Msun",
     }
 
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
+    def _set_up(self) -> None:
+        super()._set_up()
         self.join_density = CRUST_END
 
     def states(self, parameters: Floats, densities: Floats) -> Floats:

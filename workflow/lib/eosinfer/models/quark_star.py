@@ -3,7 +3,6 @@
 import functools
 import math
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
@@ -31,10 +30,12 @@ class QuarkStar(Ranged):
     own_energies = True
     units = {"surface_density": "rho_sat", "cs2": "", "bag_constant": "MeV/fm^3"}  # noqa: RUF012
 
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        if options.pop("crust", None) not in (None, Model.crust):
+    def _checked_crust(self, crust: str | None) -> None:
+        if crust not in (None, Model.crust):  # the second is what settings have by default
             raise InputError(f"model: {self.name} has no crust")
-        super().__init__(*arguments, **options)
+
+    def _set_up(self) -> None:
+        super()._set_up()
         self.refuse_densities()
 
     def usual_ranges(self) -> Ranges:

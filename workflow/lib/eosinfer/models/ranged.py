@@ -1,7 +1,7 @@
 """Models whose parameters a user can bound or fix through the setting `bounds`."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from eosinfer.errors import InputError
 from eosinfer.models.model import Model
@@ -14,8 +14,7 @@ class Ranged(Model):
 
     options: ClassVar[tuple[str, ...]] = ("bounds",)
 
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
+    def _set_up(self) -> None:
         usual = self.usual_ranges()
         given = {name: (low, high) for name, low, high in self.settings.bounds or ()}
         for name in given.keys() - usual:

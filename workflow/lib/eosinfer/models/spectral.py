@@ -1,7 +1,6 @@
 """Lindblom's (2010) spectral expansion: ln Γ = Σ γ_k x^k with x = ln(P/P₀)."""
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -33,8 +32,7 @@ class Spectral(Model):
         "gamma3": (-0.02, 0.02),
     }
 
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
+    def _set_up(self) -> None:
         if self.settings.densities != self.default_densities:
             raise InputError("model: spectral has no segments or densities to set")
         logs = np.log([self.crust.pressures, self.crust.densities])

@@ -1,41 +1,92 @@
 """The stable stars of one EoS."""
 
+import math
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from eosinfer.arguments import public
 from eosinfer.arrays import Floats
+from eosinfer.display import Sheet, Shown, number
 from eosinfer.eos.catalogue import load_eos
 from eosinfer.eos.rows import Rows
 from eosinfer.eos.table import Eos
 from eosinfer.errors import InputError
+from eosinfer.quantities import OF_TIDES
 from eosinfer.structure import pieces as piece
 from eosinfer.structure import spin
 from eosinfer.structure.curves import FINE_RESOLUTION, LIGHTEST_MASS, Curves, solve_curves
 from eosinfer.structure.lookups import LookUps, Search
 
+_HEADERS = {
+    "radius": "R (km)",
+    "tidal_deformability": "Λ",
+    "moment_of_inertia": "I (1e45 g cm²)",
+    "central_density": "ρc (ρ_sat)",
+    "central_pressure": "Pc (MeV/fm³)",
+    "shedding_frequency": "sheds at (Hz)",
+}
 
-@dataclass(frozen=True, eq=False)
-class Stars(LookUps):
-    """Stable stars, looked up by mass. Methods take scalars or arrays."""
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Stars(LookUps, Shown):
+    """The stable stars of one EoS, and its matter, as `solve` gives them.
+
+    A mass is in Msun or "max", and a density is that of rest mass in ρ_sat; one, or an array. A
+    look-up gives NaN where no stable star has the mass, or the EoS does not reach the density.
+    Where two branches hold a mass, it answers for the less dense star.
+
+    Examples
+    --------
+    >>> stars = eosinfer.solve("SLY")
+    >>> stars.radius([1.4, "max"]).round(1).tolist()
+    [11.7, 10.0]
+    >>> print(f"{stars.sound_speed_squared(2.0):.2f}")
+    0.17
+    """
 
     _pieces: Floats = field(repr=False)
     rows: Rows = field(repr=False)
     notes: tuple[str, ...] = ()
     """Where the EoS turns acausal, or ends, before the heaviest star."""
 
-    def __repr__(self) -> str:
-        masses = f"{self.min_mass:.3f} to {self.max_mass:.3f} Msun"
-        return f"Stars({masses}, {len(self.branches)} stable branch(es))"
+    def table(self, masses: Sequence[float] = ()) -> list[dict[str, float]]:
+        """A row for each of these masses; by default for each 0.2 Msun from 1 up, and the last."""
+        heaviest = max(branch.max_mass for branch in self.branches)
+        masses = masses or [*(step / 5 for step in range(5, math.ceil(5 * heaviest))), heaviest]
+        names = [
+            x for x in _HEADERS if x not in (OF_TIDES if self.hertz else ["shedding_frequency"])
+        ]
+        return [
+            {"mass": x} | {name: float(getattr(self, name)(x)) for name in names} for x in masses
+        ]
+
+    def sheet(self, masses: Sequence[float] = ()) -> Sheet:
+        peak = f"{self.max_mass:.4f} Msun at {self.radius(self.max_mass):.3f} km"
+        title = "Maximum mass" + f" at {self.hertz:g} Hz" * bool(self.hertz)
+        ranges = (f"{each.min_mass:.3f} to {each.max_mass:.3f} Msun" for each in self.branches)
+        notes = [f"Stable branches: {', '.join(ranges)}", *(f"Note: {x}" for x in self.notes)]
+        if self.hertz and math.isfinite(heaviest := self.shedding_max_mass):
+            notes.insert(0, f"At the limit of shedding mass: {heaviest:.3f} Msun")
+        rows = self.table(masses)
+        return Sheet(
+            f"{title}: {peak if math.isfinite(self.max_mass) else 'not known'}",
+            [_HEADERS.get(name, "M (Msun)") for name in rows[0]],
+            [[number(value, 5) for value in row.values()] for row in rows],
+            notes,
+        )
 
     @property
     def max_mass(self) -> float:
+        """That of the heaviest stable star, in Msun."""
         return float(self._pieces[:, piece.HIGH_MASS].max())
 
     @property
     def min_mass(self) -> float:
+        """That of the lightest, in Msun."""
         return float(self._pieces[:, piece.LOW_MASS].min())
 
     @property
@@ -59,6 +110,16 @@ class Stars(LookUps):
         """The stars at this spin: `radius` is equatorial, and `max_mass` is at that spin.
 
         Tides are NaN. So are stars close to shedding mass, and those past the first stable branch.
+
+        Parameters
+        ----------
+        hertz : float
+            The frequency of uniform spin, up to 2000.
+
+        Examples
+        --------
+        >>> print(f"{eosinfer.solve('SLY').spinning(346).radius(1.4):.1f}")
+        11.9
         """
         if not (hertz := spin.checked_spin(hertz)):
             return self
@@ -129,8 +190,20 @@ class SpinningStars(Stars):
         return self.spinning(0).shedding_max_mass
 
 
+@public
 def solve(eos: Eos | str | os.PathLike[str]) -> Stars:
-    """Every stable star of an EoS, or of what `load_eos` makes of a name or a path."""
+    """Every stable star of an EoS.
+
+    Parameters
+    ----------
+    eos : Eos, str or path
+        A name or a path goes through `load_eos`.
+
+    Examples
+    --------
+    >>> print(f"{eosinfer.solve('SLY').max_mass:.2f}")
+    2.05
+    """
     eos = eos if isinstance(eos, Eos) else load_eos(eos)
     rows = eos.rows(FINE_RESOLUTION)
     pieces = solve_curves(rows, tides=True, lightest=0.0, resolution=FINE_RESOLUTION).pieces.copy()
