@@ -35,7 +35,7 @@ def test_every_model_with_a_crust_fills_the_band_and_keeps_within_it(name):
 def test_a_band_that_plain_draws_seldom_meet_is_sampled_evenly():
     """Against rejection from 400,000 draws, of which under 1% lie in it."""
     model, random = eosinfer.SoundSpeed(free_saturation_pressure=True), np.random.default_rng(1)
-    (band,) = eosinfer.read_observations([KELLER])
+    (band,) = eosinfer.read_observations([KELLER]).parts
     points = random.random((400_000, 6)) * [0.1, 0.25, 1, 1, 1, 1]
     inside = np.concatenate([band.overshoot(model.rows(x)) == 0 for x in np.split(points, 200)])
     kept = points[inside][model.predict(points[inside]).max_mass >= 1.97]
@@ -75,7 +75,7 @@ def test_bands_are_read_as_their_authors_lay_them_out(tmp_path, layout):
     }[layout]
     np.savetxt(tmp_path / "band.txt", np.transpose(columns), header=header)
     entry = {"type": "chiral_eft", "file": tmp_path / "band.txt", "up_to": 1.3}
-    (band,) = eosinfer.read_observations([entry])
+    (band,) = eosinfer.read_observations([entry]).parts
     assert band.densities[[0, -1]] == pytest.approx([0.5, 1.3 * N0], abs=0.02)
     assert band.lows == pytest.approx(2.2 * (band.densities / N0) ** 2.4, rel=1e-3)
     assert band.highs == pytest.approx(3.0 * (band.densities / N0) ** 2.5, rel=1e-3)

@@ -195,7 +195,7 @@ def test_smoothing_does_not_widen_a_tilted_narrow_posterior():
     samples = cloud(correlation=0.995).rvs(5000)
     (sketch,) = surface_from_samples("s", *samples.T, np.ones(5000)).sketches()
     smoothed = np.cov(
-        sketch["masses"].ravel(), sketch["radii"].ravel(), aweights=sketch["density"].ravel()
+        sketch["masses"].ravel(), sketch["values"].ravel(), aweights=sketch["density"].ravel()
     )
     widths = [np.sqrt(np.linalg.eigvalsh(each)) for each in (smoothed, np.cov(samples.T))]
     assert widths[0] == pytest.approx(widths[1], rel=0.01)

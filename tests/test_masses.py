@@ -14,7 +14,7 @@ TRUTH = eosinfer.solve(EOS[0].eos(SLY_LIKE))
 
 
 def entry(kind, **keys):
-    (part,) = read_observations([{"type": kind, **keys}])
+    (part,) = read_observations([{"type": kind, **keys}]).parts
     return part
 
 
@@ -118,7 +118,7 @@ def test_a_spinning_star_lies_on_the_spinning_curve():
     assert likelihood_of(*read_observations(in_khz), *EOS) == pytest.approx(found)
     with pytest.raises(eosinfer.InputError, match="not a period"):
         read_observations(pd.DataFrame([keys | {"spin (ms)": 2}]), columns={"3": "spin"})
-    (mock,) = eosinfer.mock_observations(spinning, 1.4, radius_error=0.02, dither=False)
+    (mock,) = eosinfer.mock_observations(spinning, 1.4, radius_error=0.02, dither=False).parts
     assert likelihood_of(mock, *EOS, kind="profile") == pytest.approx(
         np.exp(mock.log_peaks()), 0.02
     )

@@ -13,7 +13,7 @@ TRUTH, WIDTH, COUNT = eosinfer.solve(PLAIN[0].eos(SLY_LIKE)), 3.2 - 0.5, 20_000
 
 
 def merger(**keys):
-    (part,) = read_observations([{"type": "merger", **keys}])
+    (part,) = read_observations([{"type": "merger", **keys}]).parts
     return part
 
 
@@ -123,7 +123,9 @@ def test_mocks_scatter_as_their_errors_say():
     scores = (stars.masses - 1.4) / 0.1, (stars.values - TRUTH.radius(1.4)) / errors
     assert np.cov(scores) == pytest.approx(np.array([[1, 0.7], [0.7, 1]]), abs=0.08)
     assert (stars.correlations == 0.7).all()
-    (mergers,) = eosinfer.mock_mergers(TRUTH, [[1.2, 1.5]] * count, lambda_tilde_error=50 * errors)
+    (mergers,) = eosinfer.mock_mergers(
+        TRUTH, [[1.2, 1.5]] * count, lambda_tilde_error=50 * errors
+    ).parts
     true = [1.8**0.6 / 2.7**0.2, 0.8, tilde(1.5, 1.2, *TRUTH.tidal_deformability([1.5, 1.2]))]
     scores = (mergers.values - true) / np.column_stack(
         [[0.005] * count, [0.05] * count, 50 * errors]
@@ -134,7 +136,7 @@ def test_mocks_scatter_as_their_errors_say():
 
 def test_the_truth_fits_its_mock_mergers_with_one_degree_of_freedom_each():
     masses = np.random.default_rng(0).normal(1.35, 0.1, (300, 2))
-    (part,) = eosinfer.mock_mergers(TRUTH, masses)
+    (part,) = eosinfer.mock_mergers(TRUTH, masses).parts
     squares = 2 * (
         part.log_peaks().sum()
         - sum(np.log(likelihood_of(part.take([n]), *PLAIN, kind="profile")) for n in range(300))

@@ -107,12 +107,12 @@ def test_one_star_and_a_bare_array():
 
 
 def test_viziers_errors_differ_in_their_case():
-    (found,) = read_observations([{"M": 1.4, "e_M": 0.1, "R": 12, "E_R": 0.9, "e_R": 0.5}])
+    (found,) = read_observations([{"M": 1.4, "e_M": 0.1, "R": 12, "E_R": 0.9, "e_R": 0.5}]).parts
     assert found.value_errors.tolist() == [[0.5, 0.9]]
 
 
 def test_a_covariance_is_a_correlation():
-    (found,) = read_observations(STARS.assign(cov_MR=[0.01, -0.035]))
+    (found,) = read_observations(STARS.assign(cov_MR=[0.01, -0.035])).parts
     assert found.correlations == pytest.approx([0.4, -0.5])
 
 
@@ -164,9 +164,9 @@ def test_a_nicer_release_as_it_comes(name, tmp_path):
         archive.add(tmp_path / name, f"samples/{name}")
         archive.add(__file__, "README")
     columns = {"M": MASS, "R": RADIUS} | ({"weight": WEIGHT} if len(NICER[name]) > 2 else {})
-    (expected,) = read_observations([{"type": "samples", "file": columns}])
+    (expected,) = read_observations([{"type": "samples", "file": columns}]).parts
     for file in (name, "release.tar.gz"):
-        (found,) = read_observations(tmp_path / file)
+        (found,) = read_observations(tmp_path / file).parts
         assert found.values == pytest.approx(expected.values)
 
 
@@ -208,7 +208,7 @@ MATRICES = {
 def test_a_grid_stored_as_a_matrix(name, tmp_path):
     write, keys = MATRICES[name]
     write(tmp_path / name)
-    (found,) = read_observations([{"type": "grid", "file": tmp_path / name} | keys])
+    (found,) = read_observations([{"type": "grid", "file": tmp_path / name} | keys]).parts
     assert found.values == pytest.approx(MATRIX)
     assert [*found.origin, *found.spacing] == pytest.approx([1, 9, 0.1, 0.5])
 
@@ -229,6 +229,6 @@ def test_a_grid_of_logarithms_is_no_density(shift, tmp_path):
     entry = {"type": "grid", "file": tmp_path / "log"}
     with pytest.raises(eosinfer.InputError, match="logarithm: true"):
         read_observations([entry])
-    (plain,) = read_observations([entry | {"file": tmp_path / "plain"}])
-    (found,) = read_observations([entry | {"logarithm": True}])
+    (plain,) = read_observations([entry | {"file": tmp_path / "plain"}]).parts
+    (found,) = read_observations([entry | {"logarithm": True}]).parts
     assert found.values == pytest.approx(plain.values)

@@ -35,7 +35,7 @@ def test_every_name_is_read_and_has_its_source():
 )
 def test_the_summaries_have_the_published_quantiles(name, masses, radii):
     (sketch,) = published(name).parts[0].sketches()
-    for key, expected, error in (("masses", masses, 0.02), ("radii", radii, 0.1)):
+    for key, expected, error in (("masses", masses, 0.02), ("values", radii, 0.1)):
         found = np.quantile(
             sketch[key], [0.16, 0.5, 0.84], weights=sketch["density"], method="inverted_cdf"
         )

@@ -13,7 +13,9 @@ with step() as job:
     )
     print(*(f"Read {reading}\n" for reading in data.readings), end="")
     if job.settings.get("any_model") and series.model.is_self_bound:
-        data = data.without(*(name for part in data if part.needs_crust for name in part.names))
+        data = data.without(
+            *(name for part in data.parts if part.needs_crust for name in part.names)
+        )
 
     def run(item: str) -> Record:
         result = series.fit_item(item, data, "everything")

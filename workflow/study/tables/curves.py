@@ -23,8 +23,8 @@ def outline_rows(outline: Floats, panel: str, layer: str) -> list[Record]:
 
 def stellar_rows(drawing: Record, panel: str) -> list[Record]:
     stars = drawing["stars"]
-    data = {"mass": stars["masses"], "radius": stars["radii"]}
-    data |= {f"{name}_error": stars[f"{name}_errors"][:, 0] for name in data}
+    data = {"mass": stars["masses"], "radius": stars["values"]}
+    data |= {"mass_error": stars["mass_errors"][:, 0], "radius_error": stars["value_errors"][:, 0]}
     return [
         *outline_rows(drawing["truth"]["outline"], panel, "truth"),
         *outline_rows(drawing["most_likely"]["outline"], panel, "most_likely"),

@@ -26,7 +26,7 @@ def misfits(posterior: Posterior, values: Floats, prior: Floats) -> Record:
     observations, together = posterior.observations, _best_values(posterior, values)
     alone = np.maximum(together, _best_values(posterior, prior))
     # The peak of a user's function is known only as the best that any EoS reaches.
-    known = [isinstance(part, Measurement) for part in observations for _ in part.names]
+    known = [isinstance(part, Measurement) for part in observations.parts for _ in part.names]
     alone, together = np.sqrt(2 * np.maximum(np.where(known, 0, alone) - [alone, together], 0))
     return {"names": list(observations.names), "alone": alone, "together": together}
 
@@ -53,10 +53,10 @@ def predictive_checks(posterior: Posterior, values: Floats) -> Record:
     observations, joint = posterior.observations, []
     sums = np.zeros((3, len(observations)))
     counted = [
-        x.role == "data" and isinstance(x, Measurement) for x in observations for _ in x.names
+        x.role == "data" and isinstance(x, Measurement) for x in observations.parts for _ in x.names
     ]
     for stars in posterior.batches(values, _profile(posterior)):
-        parts = [_discrepancies(part, stars) for part in observations]
+        parts = [_discrepancies(part, stars) for part in observations.parts]
         terms = np.concatenate([np.empty((2, len(stars), 0)), *parts], axis=2)
         sums += chances(*terms).sum(axis=1)
         joint.append(chances(*terms[..., counted].sum(axis=2)))

@@ -45,7 +45,7 @@ def _surveyed(posterior: Posterior, values: Floats) -> tuple[Columns, Record]:
         parts.append(Matter.of(stars.rows))
         terms[index * BATCH_SIZE :][:BATCH_SIZE] = observations.log_likelihoods(stars) + peaks
         chances.append(
-            {k: v for x in observations for k, v in x.neutron_star_chances(stars).items()}
+            {k: v for x in observations.parts for k, v in x.neutron_star_chances(stars).items()}
         )
     return joined(columns), {
         "matter": Matter.joined(parts).record(),
@@ -66,14 +66,16 @@ def _with_context(
     prior = space.from_unit(prior_points)[0]
     some = random.permutation(values)[:_MISFIT_DRAWS]
     stars = posterior.candidates(some[:BATCH_SIZE])
-    cautions = [caution for part in posterior.observations for caution in part.cautions(stars)]
+    cautions = [
+        caution for part in posterior.observations.parts for caution in part.cautions(stars)
+    ]
     cautions += cut_off(posterior.settings.likelihood, posterior.observations)
     best = model.eos([result.starts[name][0] for name in model.parameter_names])
     drawing: Record = {
         "posterior": regions.bands(model, space.of_model(values)),
         "prior": regions.bands(model, space.of_model(prior)),
         "most_likely": regions.curves_of(best),
-        "data": [sketch for part in posterior.observations for sketch in part.sketches()],
+        "data": [sketch for part in posterior.observations.parts for sketch in part.sketches()],
         "label": posterior.observations.label,
     }
     if posterior.population.density:

@@ -80,7 +80,7 @@ class Posterior:
             self._radius_weight = _flat_radius(model, settings, radii)
 
     def _take(self, observations: Observations) -> None:
-        for part in (x for x in observations if x.needs_crust and self.model.is_self_bound):
+        for part in (x for x in observations.parts if x.needs_crust and self.model.is_self_bound):
             raise InputError(
                 f"{part.names[0]} is about nucleons, and {self.model.name} is self-bound matter"
             )
@@ -89,16 +89,18 @@ class Posterior:
         self.observations, self.population = observations, self._own_population or Population()
         self.data, self._theory = (observations.with_role(role) for role in ("data", "prior"))
         self._tides = False  # until a likelihood has asked for them
-        self.space = Space(self.model, self.population, observations)
+        self.space = Space(self.model, self.population, observations.parts)
         if not self._own_population and likelihood.fits_population and self._weighs_masses():
             self.population = TwoPeaks()
-            self.space = Space(self.model, self.population, observations)
+            self.space = Space(self.model, self.population, observations.parts)
 
     def _weighs_masses(self) -> bool:
         """Whether a likelihood asks for p(M). A user's function shows that only by running."""
-        if any(part.mass_points() for part in self.observations):
+        if any(part.mass_points() for part in self.observations.parts):
             return True
-        functions = Observations(x for x in self.observations if not isinstance(x, Measurement))
+        functions = Observations(
+            x for x in self.observations.parts if not isinstance(x, Measurement)
+        )
         if not functions or len(stars := self.probe()) == 0:
             return bool(functions)
         functions.log_likelihoods(stars)
@@ -113,7 +115,7 @@ class Posterior:
     def of_model(self, model: Model) -> "Posterior":
         """For a model that has the same prior, but maps the cube onto it in another way."""
         other = copy.copy(self)
-        other.model, other.space = model, Space(model, self.population, self.observations)
+        other.model, other.space = model, Space(model, self.population, self.observations.parts)
         return other
 
     def without_data(self) -> "Posterior":
@@ -145,7 +147,7 @@ class Posterior:
         rows = self.model.rows(self.space.of_model(values), resolution_for(lightest_mass(settings)))
         allowed = rows.last()[:, DENSITY] >= 0.999 * self.model.causal_up_to
         allowed &= (rows.at_density(self._floors[:, 0]) >= self._floors[:, 1]).all(axis=1)
-        for miss in (part.overshoot(rows) for part in self._theory):
+        for miss in (part.overshoot(rows) for part in self._theory.parts):
             allowed &= miss is None or miss == 0
         rows.counts[~allowed] = 0
         named = self.space.by_name(values)
@@ -208,7 +210,7 @@ class Posterior:
         return self.evaluate(to_cube(scores)).in_cube
 
     def approach(self) -> "Approach | None":
-        parts, none = (*self.data, *self._theory), Rows.empty(0, 2)
+        parts, none = (*self.data.parts, *self._theory.parts), Rows.empty(0, 2)
         limits = [part for part in parts if part.overshoot(none) is not None]
         return Approach(self._without_theory(), limits) if limits else None
 

@@ -58,7 +58,7 @@ def population_bands(posterior: Posterior, values: Floats, prior: Floats) -> Rec
         masses, densities = _mass_densities(posterior, draws)
         bands = column_quantiles(densities, SHARES)
         found[name] = {"masses": masses, "shares": SHARES, "population": bands}
-    measured = [points[1] for part in posterior.data for _, points in part.mass_points()]
+    measured = [points[1] for part in posterior.data.parts for _, points in part.mass_points()]
     return found | {"measured": np.array(measured)}
 
 

@@ -4,7 +4,7 @@ The black hole's mass says nothing of the EoS, so it is left as the samples have
 """
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -21,15 +21,13 @@ _CELLS, _REACH = (160, 600), 0.15  # the second lies beyond the samples, in unit
 @dataclass(frozen=True, eq=False, repr=False)
 class TidalSurface(Surface):
     quantity: ClassVar[int] = DEFORMABILITY
+    kind: ClassVar[str] = "mass and Λ"
 
     def other_density(self) -> float:
         """A second black hole has Λ = 0."""
         return float(self.values[:, 0].sum() / (self.values.sum() * self.spacing[1]))
 
     def cautions(self, posterior: Candidates) -> list[str]:
-        return []
-
-    def sketches(self) -> list[dict[str, Any]]:
         return []
 
 

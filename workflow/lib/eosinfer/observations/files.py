@@ -189,7 +189,7 @@ def published(*names: str, spin: bool = True) -> Observations:
     if not isinstance(spin, bool):
         raise InputError(f"spin: must be True or False (got {spin!r:.60})")
     found = _from_entries(names, "the names", Sources(Path()))
-    parts = (part if spin or not isinstance(part, Spinning) else part.inner for part in found)
+    parts = (part if spin or not isinstance(part, Spinning) else part.inner for part in found.parts)
     return Observations(parts, "", found.readings, (), found.published)
 
 

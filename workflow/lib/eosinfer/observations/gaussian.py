@@ -12,11 +12,12 @@ from numpy.typing import ArrayLike
 from eosinfer.arrays import Floats, Ints
 from eosinfer.observations import gaussian_kernels as kernels
 from eosinfer.observations.candidates import Candidates
-from eosinfer.observations.likelihood import Batched, gaussian_points
+from eosinfer.observations.likelihood import Batched, Offers, even_lots, gaussian_points, two_piece
 from eosinfer.structure.pieces import QUANTITIES
 from eosinfer.structure.quadrature import node_room
 from eosinfer.structure.tov import LANES
 
+_OFFERS = 512
 _REACH = 8.0  # σ of mass that are integrated on either side
 
 
@@ -30,6 +31,7 @@ class GaussianStars(Batched):
     value_errors: Floats
     correlations: Floats
     quantity: ClassVar[str] = "radius"
+    kind: ClassVar[str] = "mass and radius"
     may_coincide: ClassVar[bool] = True
 
     @classmethod
@@ -120,12 +122,20 @@ class GaussianStars(Batched):
         tilts = np.log1p(-(self.correlations**2)) / 2
         return np.asarray(-(math.log(2 * math.pi) + self._log_areas + tilts))
 
+    def offers(self, random: np.random.Generator) -> Offers:
+        scores, tilt = _REACH * (2 * even_lots(_OFFERS, random) - 1), self.correlations[0]
+
+        def weigh(values: Floats) -> Floats:
+            errors = np.where(values[0] < self.values[0], *self.value_errors[0])
+            residuals = (values[0] - self.values[0]) / errors - tilt * scores
+            return np.asarray(-(scores**2 + residuals**2 / (1 - tilt**2)) / 2 - np.log(errors))
+
+        masses = two_piece(self.masses[0], self.mass_errors[0], scores)
+        return Offers(masses[None], weigh, self.quantity)
+
     def sketches(self) -> list[dict[str, Any]]:
-        if self.quantity != "radius":
-            return []
-        errors = {"mass_errors": self.mass_errors, "radius_errors": self.value_errors}
-        points = {"names": list(self.names), "masses": self.masses, "radii": self.values}
-        return [{"shape": "stars", **points, **errors}]
+        shape = {"shape": "stars", "quantity": self.quantity, "names": list(self.names)}
+        return [shape | self._columns()]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -133,3 +143,4 @@ class GaussianInertia(GaussianStars):
     """Masses and moments of inertia."""
 
     quantity: ClassVar[str] = "moment_of_inertia"
+    kind: ClassVar[str] = "mass and moment of inertia"

@@ -4,7 +4,7 @@ import functools
 import math
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -17,7 +17,7 @@ from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.checks import Errors, WideErrors
 from eosinfer.observations.entries import Entry, Sources
 from eosinfer.observations.gaussian_kernels import falling_exp
-from eosinfer.observations.likelihood import Batched, gaussian_points
+from eosinfer.observations.likelihood import Batched, Offers, even_lots, gaussian_points, two_piece
 from eosinfer.observations.tides import SLOPE, around, between
 
 CHIRP, RATIO, TILDE = range(3)
@@ -64,20 +64,20 @@ def _sum_over_nodes(
                     total[column] += area * terms[column] * weights[column]
 
 
-def _at(value: float, errors: Floats, scores: Floats) -> Floats:
-    return np.asarray(value + scores * np.where(scores < 0, *errors))
+def _ratio_scores(ratio: float, errors: Floats) -> tuple[float, float]:
+    """The range of q's normal score. q may have been measured over 1."""
+    low, high = ((end - ratio) / errors[int(end > ratio)] for end in (_LEAST_RATIO, 1.0))
+    return max(low, -math.hypot(_REACH, min(high, 0.0))), min(high, _REACH)
 
 
 def _nodes_of(values: Floats, errors: Floats, profile: bool) -> Floats:
     """The midpoint rule in the normal scores of q and of the chirp mass."""
     chirp, ratio, tilde = values
-    low, high = ((end - ratio) / errors[RATIO, int(end > ratio)] for end in (_LEAST_RATIO, 1.0))
-    best = min(high, 0.0)  # q may have been measured over 1
-    low, high = max(low, -math.hypot(_REACH, best)), min(high, _REACH)
+    low, high = _ratio_scores(ratio, errors[RATIO])
     # By how many of its errors Λ̃ moves as the chirp mass moves by one of its own, and with q.
     sharpness = max(tilde, errors[TILDE].min()) / errors[TILDE].min()
     moved = SLOPE * errors[CHIRP].max() / chirp * sharpness
-    ends = _at(ratio, errors[RATIO], np.array([low, high]))
+    ends = two_piece(ratio, errors[RATIO], np.array([low, high]))
     # The step in q must resolve the population, and the edge that Mmax may cut.
     step = 0.02 if layout.component_masses(chirp, ends)[0].max() > _MAY_END else 0.05
     rows = max(1.1 * (high - low), np.ptp(ends) * max(1 / step, 0.5 * sharpness), 6)
@@ -86,10 +86,13 @@ def _nodes_of(values: Floats, errors: Floats, profile: bool) -> Floats:
     across, along = layout.lattice(*(math.ceil(min(x, 64) * fineness) for x in (rows, columns)))
     scores = low + (high - low) * across, 2 * _REACH * (along - 0.5)
     squares = scores[0] ** 2 + scores[1] ** 2
-    heights, kept = np.exp((squares.min() - squares) / 2), squares < best**2 + 4**2
+    heights, kept = np.exp((squares.min() - squares) / 2), squares < min(high, 0.0) ** 2 + 4**2
     if not profile:  # they add up to the share of q that is allowed
         heights *= (NormalDist().cdf(high) - NormalDist().cdf(low)) / heights[kept].sum()
-    chirps, ratios = _at(chirp, errors[CHIRP], scores[1]), _at(ratio, errors[RATIO], scores[0])
+    chirps, ratios = (
+        two_piece(chirp, errors[CHIRP], scores[1]),
+        two_piece(ratio, errors[RATIO], scores[0]),
+    )
     return layout.nodes_at(chirps.clip(0.05), ratios, heights)[kept]
 
 
@@ -100,6 +103,7 @@ class GaussianMergers(Batched):
     values: Floats
     below: Floats
     above: Floats
+    kind: ClassVar[str] = "a merger"
     may_coincide: ClassVar[bool] = True
 
     @functools.cached_property
@@ -132,6 +136,25 @@ class GaussianMergers(Batched):
 
     def log_peaks(self) -> Floats:
         return -np.log(math.sqrt(2 * math.pi) * self._errors[:, TILDE].mean(axis=1))
+
+    def offers(self, random: np.random.Generator) -> Offers:
+        (chirp, ratio, tilde), errors, count = self.values[0], self._errors[0], layout.MERGER_OFFERS
+        scores = np.interp(even_lots(count, random), (0, 1), _ratio_scores(ratio, errors[RATIO]))
+        ratios = two_piece(ratio, errors[RATIO], scores)
+        chirps = two_piece(chirp, errors[CHIRP], random.standard_normal(count)).clip(0.05)
+
+        def weigh(lambdas: Floats) -> Floats:
+            offsets = (layout.tidal_shares(ratios[None]) * lambdas).sum(axis=0) - tilde
+            scales = np.where(offsets < 0, *errors[TILDE])
+            return np.asarray(-(scores**2 + (offsets / scales) ** 2) / 2 - np.log(scales))
+
+        masses = np.array(layout.component_masses(chirps, ratios))
+        return Offers(masses, weigh, "tidal_deformability")
+
+    def sketches(self) -> list[dict[str, Any]]:
+        (chirps, ratios, tildes), errors = self.values.T, self._errors[:, TILDE].T[..., None]
+        tildes = two_piece(tildes[:, None], errors, np.array([-1, 0, 1])).clip(0)
+        return [layout.merger_sketch(self.names, chirps, ratios.clip(None, 1), tildes)]
 
     def mass_points(self) -> list[tuple[str, Floats]]:
         points = []

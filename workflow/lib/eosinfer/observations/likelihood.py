@@ -1,12 +1,13 @@
 """From stars to ln L. Built-in observations and users' own have this one interface."""
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from eosinfer.arguments import public
 from eosinfer.arrays import Floats, Ints
 from eosinfer.eos.rows import Rows
 from eosinfer.errors import InputError
@@ -22,9 +23,29 @@ MASS_SHARES = np.array([0.1, 0.5, 0.9])
 _OTHER_RADII = (6.0, 18.0)  # km, over which an object that is no neutron star is spread
 
 
+def two_piece(median: Any, errors: Any, scores: Any) -> Floats:
+    """The values at these normal scores, given the errors (below, above)."""
+    return np.asarray(median + scores * np.where(scores < 0, *errors))
+
+
 def gaussian_points(median: Any, below: Any, above: Any) -> Floats:
     """At MASS_SHARES."""
-    return np.array([median - 1.2816 * below, median, median + 1.2816 * above])
+    return np.array([two_piece(median, (below, above), z) for z in (-1.2816, 0, 1.2816)])
+
+
+def even_lots(count: int, random: np.random.Generator) -> Floats:
+    """From 0 to 1, with a random start."""
+    return (np.arange(count) + random.random()) / count
+
+
+class Offers(NamedTuple):
+    """Masses that a source's stars may have."""
+
+    masses: Floats
+    """[star, offer]"""
+    weigh: Callable[[Floats], Floats]
+    """From their `quantity` [star, EoS, offer] to ln of L times the room of each offer."""
+    quantity: str = "radius"
 
 
 class Likelihood:
@@ -48,12 +69,16 @@ class Likelihood:
     names: tuple[str, ...]
     parameters: Mapping[str, Any] = MappingProxyType({})
     role = "data"
+    kind: ClassVar[str] = "a function"
+    """What it gives, for lists and messages."""
+    hertz = 0.0
     may_coincide: ClassVar[bool] = False
     """Whether two stars can have the same data, as a few rounded numbers can."""
     is_of_an_object: ClassVar[bool] = True
     """If not, a source in its name does not make it a repeat of that source."""
     needs_crust: ClassVar[bool] = False
 
+    @public
     def __init__(
         self,
         name: str | Sequence[str],
@@ -92,11 +117,22 @@ class Likelihood:
             raise InputError(f"{name}: gave an infinite ln L; −inf or NaN rules an EoS out")
         return np.where(np.isnan(values), -np.inf, values).reshape(shape)
 
-    def without(self, names: Container[str]) -> list["Likelihood"]:
-        """What is left of it."""
-        if len(left := {name in names for name in self.names}) > 1:
-            raise InputError(f"{', '.join(self.names[:8])} come from one function, and go together")
-        return [] if True in left else [self]
+    def take(self, chosen: Ints) -> "Likelihood":
+        """Some of its names, but not all."""
+
+        def function(stars: Candidates, **parameters: Floats) -> Floats:
+            return np.asarray(self.function(stars, **parameters))[:, chosen]
+
+        names = [self.names[index] for index in chosen]
+        return Likelihood(names, function, self.parameters, role=self.role)
+
+    def seen(self, stars: Candidates) -> Candidates:
+        """The stars as this source has them."""
+        return stars
+
+    def offers(self, random: np.random.Generator) -> Offers | None:
+        """If its first name is that of a star or a merger."""
+        return None
 
     def table_bytes(self) -> int:
         """The size of its density, if that is tabulated."""
@@ -137,6 +173,7 @@ class Measurement(Likelihood):
 
     names: tuple[str, ...]
     role: str = field(default="data", kw_only=True)
+    kind: ClassVar[str] = "a measurement"
 
     def discrepancies(self, stars: Candidates) -> tuple[Floats, Floats | float]:
         """χ² [EoS, name] at the closest point of each curve, and its degrees of freedom.
@@ -172,10 +209,6 @@ class Batched(Measurement):
     def take(self, chosen: Ints) -> Self:
         columns: dict[str, Any] = {key: rows[chosen] for key, rows in self._columns().items()}
         return replace(self, names=tuple(self.names[row] for row in chosen), **columns)
-
-    def without(self, names: Container[str]) -> list[Likelihood]:
-        kept = np.flatnonzero([name not in names for name in self.names])
-        return [self.take(kept)] if len(kept) else []
 
     def fingerprints(self) -> list[bytes]:
         kind = getattr(self, "quantity", type(self).__name__).encode()

@@ -16,7 +16,7 @@ from eosinfer.arrays import Floats, Ints
 from eosinfer.compiled import helper, inlined, kernel
 from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.clusters import weighted_quantiles
-from eosinfer.observations.likelihood import Batched
+from eosinfer.observations.likelihood import Batched, Offers, even_lots, two_piece
 from eosinfer.settings.fit import USUAL_MASSES
 from eosinfer.structure.pieces import LOW_MASS
 from eosinfer.structure.quadrature import Weighting
@@ -24,7 +24,7 @@ from eosinfer.structure.quadrature import Weighting
 _REACH, _STEP = 4.0, 0.25
 SCORES = np.arange(-_REACH, _REACH + _STEP, _STEP)
 _PARTS = 16  # of a cell of the population, to find where in it a mass lies
-_MOST_SKETCHED = 3
+_MOST_SKETCHED, _OFFERS = 3, 512
 
 
 @kernel
@@ -101,11 +101,12 @@ def _integrate(
 class Masses(Batched):
     knots: Floats
     """[star, SCORES]"""
+    kind: ClassVar[str] = "a mass"
     may_coincide: ClassVar[bool] = True
 
     @classmethod
     def gaussian(cls, name: str, mass: float, errors: tuple[float, float]) -> Self:
-        return cls((name,), mass + SCORES[None] * np.where(SCORES < 0, *errors))
+        return cls((name,), two_piece(mass, errors, SCORES[None]))
 
     @classmethod
     def of_points(cls, name: str, masses: Floats, weights: Floats, reach: float = _REACH) -> Self:
@@ -165,6 +166,12 @@ class Masses(Batched):
         # A tail toward light stars says nothing of the EoS, and is not worth solving them for.
         points[:, 0] = points[:, 0].clip(points[:, 1].clip(None, USUAL_MASSES[0]))
         return list(zip(self.names, points, strict=True))
+
+    def offers(self, random: np.random.Generator) -> Offers:
+        scores, knots = 2 * _REACH * (2 * even_lots(_OFFERS, random) - 1), self.knots[0]
+        beyond = (scores - scores.clip(-_REACH, _REACH)) / _STEP
+        masses = two_piece(np.interp(scores, SCORES, knots), np.diff(knots)[[0, -1]], beyond)
+        return Offers(masses[None], lambda _: -(scores**2) / 2)
 
     def other_density(self) -> float:
         return 1.0

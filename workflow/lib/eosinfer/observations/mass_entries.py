@@ -12,6 +12,7 @@ from eosinfer.observations.checks import MASS_COMPLAINT, MASS_LIMITS, Errors, St
 from eosinfer.observations.clusters import effective_count
 from eosinfer.observations.columns import Columns
 from eosinfer.observations.entries import FileEntry, Sources, StarEntry
+from eosinfer.observations.likelihood import two_piece
 from eosinfer.observations.mass import Masses
 from eosinfer.observations.samples import SAMPLES, weighted
 from eosinfer.settings.base import Positive
@@ -56,7 +57,7 @@ class MassEntry(StarEntry):
 
     def _spread(self, key: str, scores: Floats) -> tuple[Floats, Floats]:
         """Values at these scores, and their weights."""
-        values = getattr(self, key) + scores * np.where(scores < 0, *getattr(self, f"{key}_error"))
+        values = two_piece(getattr(self, key), getattr(self, f"{key}_error"), scores)
         return values, np.exp(-(scores**2) / 2) * (values > 0)
 
     def _from_orbit(self, partner: str) -> Masses:

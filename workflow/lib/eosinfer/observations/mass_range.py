@@ -22,7 +22,7 @@ def cut_off(settings: LikelihoodSettings, observations: Observations) -> list[st
     """Warnings of masses that a stated range all but excludes."""
     return [
         f"{name} lies outside likelihood.mass_range, which moves it; widen that, or leave it unset"
-        for part in observations
+        for part in observations.parts
         for name, points in part.mass_points()
         if _beyond(points, settings.masses, _FAR / 2)
     ]
@@ -32,7 +32,7 @@ def with_mass_range(settings: LikelihoodSettings, observations: Observations) ->
     """A stated range must hold the data. The usual one grows if a tenth of a mass lies outside."""
     low, high = ends = settings.masses
     stated, free = settings.mass_range is not None, settings.kind == "profile"
-    for part in observations:
+    for part in observations.parts:
         for name, points in part.mass_points():
             under, median, over = points
             if not stated and median > ends[1]:

@@ -25,6 +25,7 @@ class MaxMassBounds(Measurement):
     lower: float
     upper: float
     errors: tuple[float, float]
+    kind: ClassVar[str] = "a bound on Mmax"
     is_of_an_object: ClassVar[bool] = False
 
     def _margins(self, stars: Candidates) -> Floats:
@@ -41,6 +42,9 @@ class MaxMassBounds(Measurement):
     def discrepancies(self, stars: Candidates) -> tuple[Floats, Floats]:
         squares = np.square(self._margins(stars).clip(None, 0)).sum(axis=1, keepdims=True)
         return squares, np.where(squares > 0, 1.0, 0.0)
+
+    def sketches(self) -> list[dict[str, Any]]:
+        return [{"shape": "max_mass", "name": self.names[0], "masses": [self.lower, self.upper]}]
 
 
 class MaxMassEntry(Entry):

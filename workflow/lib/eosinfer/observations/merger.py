@@ -10,7 +10,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from statistics import NormalDist
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from eosinfer.observations import tides as layout
 from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.clusters import Cloud
 from eosinfer.observations.density import Density, estimate
-from eosinfer.observations.likelihood import MASS_SHARES, Measurement
+from eosinfer.observations.likelihood import MASS_SHARES, Measurement, Offers, even_lots
 from eosinfer.observations.tides import LEAST_TIDES, SLOPE, around, between, tidal_shares
 
 _LEVEL_SHARES = np.array([0.002, 0.01, 0.05, 0.2, 0.5])
@@ -83,6 +83,7 @@ class Merger(Measurement):
     masses: Floats
     """[star, MASS_SHARES]"""
     last_axis: ClassVar[int] = _BALANCE
+    kind: ClassVar[str] = "a merger"
 
     @property
     def chirp_mass(self) -> float:
@@ -152,6 +153,28 @@ class Merger(Measurement):
 
     def mass_points(self) -> list[tuple[str, Floats]]:
         return [(self.names[0], points) for points in self.masses]
+
+    def offers(self, random: np.random.Generator) -> Offers:
+        count, (least, mean, most) = layout.MERGER_OFFERS, self.chirps
+        scores = _SCORES[0] + np.ptp(_SCORES) * even_lots(count, random)
+        chirps = least + (most - least) * random.permutation(even_lots(count, random))
+        if self._axes.start > _CHIRP:  # the ends lie 3.7σ out
+            chirps = random.normal(mean, (most - least) / 7.4, count)
+        ratios = np.interp(scores, _SCORES, self.ratios)
+
+        def weigh(lambdas: Floats) -> Floats:
+            (size, balance), jacobians = _tidal_axes(ratios[None], lambdas)
+            pairs = np.array(np.broadcast_arrays(chirps, scores, size, balance, jacobians))
+            return np.log(self._in_tides(pairs.reshape(len(pairs), -1))).reshape(size.shape)
+
+        masses = np.array(layout.component_masses(chirps, ratios))
+        return Offers(masses, weigh, "tidal_deformability")
+
+    def sketches(self) -> list[dict[str, Any]]:
+        sizes = self.density.clusters.draw(20_000, np.random.default_rng(0))
+        tildes = np.quantile(sizes[:, _SIZE - self._axes.start].clip(0), [[0.16, 0.5, 0.84]]) ** 3
+        ratio = np.interp([0.0], _SCORES, self.ratios)
+        return [layout.merger_sketch(self.names, self.chirps[1:2], ratio, tildes)]
 
     def discrepancies(self, stars: Candidates) -> tuple[Floats, float]:
         """The χ² of a Gaussian whose contour holds as much as the best one touched."""

@@ -12,7 +12,7 @@ from eosinfer.observations.checks import MASS_COMPLAINT, STAR_UNITS, Probability
 from eosinfer.observations.columns import Columns, Vocabulary
 from eosinfer.observations.entries import FileEntry, Sources
 from eosinfer.observations.gaussian_mergers import TypedMasses
-from eosinfer.observations.likelihood import Measurement
+from eosinfer.observations.likelihood import Measurement, two_piece
 from eosinfer.observations.mass_entries import mass_from_samples
 from eosinfer.observations.merger import merger_from_samples
 from eosinfer.observations.samples import TELLING_OF_WEIGHTS, WEIGHT_NAMES, weighted
@@ -107,7 +107,7 @@ class MergerEntry(FileEntry, TypedMasses):
         (tilde,), weights = weighted(columns, ["lambda_tilde"])
         values, errors = self.in_sigma("chirp_mass", "mass_ratio")
         scores = np.random.default_rng(0).standard_normal((2, 4 * len(tilde) + 1000))
-        drawn = values[:, None] + scores * np.where(scores < 0, errors[:, :1], errors[:, 1:])
+        drawn = two_piece(values[:, None], errors.T[..., None], scores)
         chirps, ratios = drawn[:, (drawn[1] > 0.1) & (drawn[1] <= 1)][:, : len(tilde)]
         return np.array(component_masses(chirps, ratios)), tilde[None], weights
 

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
@@ -32,6 +32,7 @@ class NuclearData(Measurement):
     means: Floats
     factor: Floats
     """The Cholesky factor of their covariance."""
+    kind: ClassVar[str] = "nuclear data"
 
     def _values(self, stars: Candidates, names: tuple[str, ...]) -> Floats:
         sampled = stars.sampled

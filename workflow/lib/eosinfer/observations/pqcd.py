@@ -7,7 +7,7 @@ causal. Since dP = n dμ and n/μ cannot fall, that bounds P_H − P_L on both s
 import functools
 import math
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -51,6 +51,7 @@ class PerturbativeQcd(Measurement):
     density: float
     potential: float
     scale_range: tuple[float, float]
+    kind: ClassVar[str] = "perturbative QCD"
 
     @functools.cached_property
     def _high_end(self) -> tuple[Floats, Floats]:

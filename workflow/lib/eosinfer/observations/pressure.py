@@ -3,7 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import BeforeValidator, Field
@@ -40,6 +40,7 @@ class _Pressures(Measurement):
     densities: Floats
     lows: Floats
     highs: Floats
+    kind: ClassVar[str] = "pressures"
 
     def sketches(self) -> list[dict[str, Any]]:
         limits = {"densities": self.densities, "lows": self.lows, "highs": self.highs}
@@ -53,6 +54,11 @@ class PressureBand(_Pressures):
     It starts at its crust's pressure, which need not lie in the band. So up to a density ρ_e a
     little further on, the band is wider by the factor (ρ_e/ρ)².
     """
+
+    kind: ClassVar[str] = "a band of pressure"
+
+    def sketches(self) -> list[dict[str, Any]]:
+        return [each | {"shape": "band"} for each in super().sketches()]
 
     def overshoot(self, rows: Rows) -> Floats:
         pressures = rows.at_density(self.densities)

@@ -12,8 +12,8 @@ from eosinfer.compiled import kernel
 from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.clusters import Cloud
 from eosinfer.observations.density import Density, bilinear, estimate
-from eosinfer.observations.likelihood import MASS_SHARES, Measurement
-from eosinfer.structure.pieces import RADIUS_KM
+from eosinfer.observations.likelihood import MASS_SHARES, Measurement, Offers, even_lots
+from eosinfer.structure.pieces import QUANTITIES, RADIUS_KM
 from eosinfer.structure.quadrature import (
     MASS,
     VALUE,
@@ -61,6 +61,7 @@ class Surface(Measurement):
     spacing: Floats
     shear: float = 0.0
     quantity: ClassVar[int] = RADIUS_KM
+    kind: ClassVar[str] = "mass and radius"
 
     @functools.cached_property
     def _frame(self) -> Floats:
@@ -108,6 +109,20 @@ class Surface(Measurement):
         cells = np.interp(MASS_SHARES * below[-1], below, np.arange(len(below)) + 0.5)
         return [(self.names[0], self.origin[0] + self.spacing[0] * cells)]
 
+    def offers(self, random: np.random.Generator) -> Offers:
+        from scipy.ndimage import map_coordinates
+
+        rows = len(self.values) * even_lots(max(512, len(self.values)), random) - 0.5
+        masses = self.origin[0] + self.spacing[0] * rows
+
+        def weigh(values: Floats) -> Floats:
+            columns = (values[0] - self.shear * masses - self.origin[1]) / self.spacing[1]
+            places = np.broadcast_arrays(rows, columns)
+            found = map_coordinates(self.values, places, order=1, mode="nearest")
+            return np.log(found * (columns >= -0.5) * (columns <= self.values.shape[1] - 0.5))
+
+        return Offers(masses[None], weigh, QUANTITIES[self.quantity])
+
     def table_bytes(self) -> int:
         return self.values.nbytes
 
@@ -121,10 +136,11 @@ class Surface(Measurement):
             *(self.origin[k] + self.spacing[k] * np.arange(self.values.shape[k]) for k in (0, 1)),
             indexing="ij",
         )
-        grids = {"masses": masses, "radii": radii + self.shear * masses, "density": self.values}
+        grids = {"masses": masses, "values": radii + self.shear * masses, "density": self.values}
         rows, columns = 1 + np.array(self.values.shape) // (_MOST_SKETCHED + 1)
         small = {key: grid[::rows, ::columns].astype(np.float32) for key, grid in grids.items()}
-        return [{"shape": "contours", "name": self.names[0], "levels": levels, **small}]
+        shape = {"shape": "contours", "quantity": QUANTITIES[self.quantity], "name": self.names[0]}
+        return [{**shape, "levels": levels, **small}]
 
 
 def surface_from_samples(name: str, masses: Floats, radii: Floats, weights: Floats) -> Surface:

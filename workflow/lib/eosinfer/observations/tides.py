@@ -5,7 +5,8 @@ over the EoS vectorise. An EoS with twins has a column for each pairing of its b
 """
 
 import math
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from eosinfer.structure.pieces import (
 from eosinfer.structure.quadrature import Weighting, weight_at
 
 LEAST_TIDES = 0.01  # is added to Λ, so that its logarithm is finite
+MERGER_OFFERS = 1024
 SLOPE = 6.0  # about −d ln Λ/d ln m
 _STEP, _HEAVIEST = 0.02, 4.2  # Msun; between rows Λ is good to 0.05%
 # Layers of a table: ∛Λ, its logarithm, and p(M) times the branch's share.
@@ -60,6 +62,21 @@ def chirp_mass_of(first: Floats, second: Floats) -> Floats:
 def tidal_shares(ratio: Floats) -> Floats:
     """w₁ and w₂ in Λ̃ = w₁Λ₁ + w₂Λ₂ (Flanagan & Hinderer 2008)."""
     return np.asarray([1 + 12 * ratio, (12 + ratio) * ratio**4] / (13 / 16 * (1 + ratio) ** 5))
+
+
+def merger_sketch(
+    names: Sequence[str], chirps: Floats, ratios: Floats, tildes: Floats
+) -> dict[str, Any]:
+    """Λ̃ is nearly the Λ of a star in a binary of equal masses. `tildes` are at −1, 0 and 1σ."""
+    masses, (heavier, lighter) = 2**0.2 * chirps, component_masses(chirps, ratios)
+    shape = {"shape": "mergers", "quantity": "tidal_deformability", "names": list(names)}
+    spans = np.column_stack([masses - lighter, heavier - masses]).clip(0), np.diff(tildes)
+    return shape | {
+        "masses": masses,
+        "values": tildes[:, 1],
+        "mass_errors": spans[0],
+        "value_errors": spans[1],
+    }
 
 
 def nodes_at(chirps: Floats, ratios: Floats, areas: Floats) -> Floats:

@@ -1,15 +1,14 @@
 """What can be said of any measured star: that it spins, or that it may be no neutron star."""
 
 import math
-from collections.abc import Container
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from eosinfer.arrays import Floats
+from eosinfer.arrays import Floats, Ints
 from eosinfer.observations.candidates import Candidates
-from eosinfer.observations.likelihood import Likelihood, Measurement
+from eosinfer.observations.likelihood import Likelihood, Measurement, Offers
 from eosinfer.settings.fit import USUAL_MASSES
 
 _MOST_EXTRAPOLATED = 0.05  # of the posterior, without a warning
@@ -23,8 +22,16 @@ class Wrapper(Measurement):
     def may_coincide(self) -> bool:  # type: ignore[override]
         return self.inner.may_coincide
 
-    def without(self, names: Container[str]) -> list[Likelihood]:
-        return [replace(self, names=x.names, inner=x) for x in self.inner.without(names)]  # type: ignore[arg-type]
+    @property
+    def kind(self) -> str:  # type: ignore[override]
+        return self.inner.kind
+
+    def take(self, chosen: Ints) -> Likelihood:
+        inner: Any = self.inner.take(chosen)
+        return replace(self, names=inner.names, inner=inner)
+
+    def offers(self, random: np.random.Generator) -> Offers | None:
+        return self.inner.offers(random)
 
     def table_bytes(self) -> int:
         return self.inner.table_bytes()
@@ -51,14 +58,14 @@ class Spinning(Wrapper):
 
     hertz: float
 
-    def _spun(self, stars: Candidates) -> Candidates:
+    def seen(self, stars: Candidates) -> Candidates:
         return stars.spinning(self.hertz, extrapolate=True)
 
     def log_likelihood(self, stars: Candidates) -> Floats:
-        return self.inner.log_likelihood(self._spun(stars))
+        return self.inner.log_likelihood(self.seen(stars))
 
     def discrepancies(self, stars: Candidates) -> tuple[Floats, Floats | float]:
-        return self.inner.discrepancies(self._spun(stars))
+        return self.inner.discrepancies(self.seen(stars))
 
     def cautions(self, posterior: Candidates) -> list[str]:
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -68,7 +75,7 @@ class Spinning(Wrapper):
             "the posterior has spinning stars that are self-bound, twins or close to shedding "
             "mass; the effect of their spin is extrapolated"
         )
-        found = self.inner.cautions(self._spun(posterior))
+        found = self.inner.cautions(self.seen(posterior))
         return found + [warning] * bool(doubted.mean(axis=0).max() > _MOST_EXTRAPOLATED)
 
 
@@ -79,6 +86,13 @@ class Doubtful(Wrapper):
     probability: float
     of_other: float
     """Such an object's likelihood of what is measured beside the mass."""
+
+    @property
+    def hertz(self) -> float:  # type: ignore[override]
+        return self.inner.hertz
+
+    def seen(self, stars: Candidates) -> Candidates:
+        return self.inner.seen(stars)
 
     def _log_other(self, stars: Candidates) -> float:
         spread = self.of_other / np.ptp(stars.settings.masses)
@@ -102,10 +116,6 @@ class Doubtful(Wrapper):
 
     def mass_points(self) -> list[tuple[str, Floats]]:
         return [(name, np.minimum(x, USUAL_MASSES[1])) for name, x in self.inner.mass_points()]
-
-
-def spins(part: Likelihood) -> bool:
-    return isinstance(part, Spinning) or (isinstance(part, Wrapper) and spins(part.inner))
 
 
 def wrapped(part: Measurement, spin: float, probability: float) -> Measurement:

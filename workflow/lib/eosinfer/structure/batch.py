@@ -71,6 +71,15 @@ class StarBatch(LookUps):
         part._static = None if self._static is None else self._static.take(chosen)
         return part
 
+    @property
+    def branches(self) -> list[Self]:
+        """The first stable branch of every EoS, then the second, which most lack, and so on."""
+        found = []
+        for curves in self.curves(tides=True).branches():
+            found.append(part := copy.copy(self))
+            part._curves, part._lightest = curves, 0.0  # so it is not solved again
+        return found
+
     def spinning(self, hertz: float, *, extrapolate: bool = False) -> Self:
         """The stars at this spin, with equatorial radii and without tides.
 

@@ -46,6 +46,12 @@ class Weighting(NamedTuple):
     panel: float
     """The longest that p allows."""
 
+    def at(self, masses: Floats) -> Floats:
+        """[EoS, mass]"""
+        grid = np.linspace(self.low, min(self.high, 1e3), self.values.shape[1])
+        values = np.array([np.interp(masses, grid, row) for row in self.values])
+        return values * ((masses >= self.low) & (masses <= self.reach[:, None]))
+
 
 @inlined
 def weight_at(weighting: Weighting, eos: int, mass: float) -> float:
