@@ -99,7 +99,7 @@ class StarBatch(LookUps):
         return part
 
     def _solved(self, masses: Floats, tides: bool) -> tuple[Rows, Curves]:
-        if not (masses < self._lightest).any():
+        if not (self._lightest and (masses < self._lightest).any()):
             return self.rows, self.curves(tides)
         if self._finer is None:
             rows = Matter.of(self.rows).rows(resolution_for(0.0))
