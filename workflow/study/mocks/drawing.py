@@ -4,14 +4,21 @@ import numpy as np
 
 from eosinfer.arrays import Floats, Ints
 from eosinfer.eos.table import Eos
+from eosinfer.inference.bands import DENSITIES
 from eosinfer.inference.predictions import Columns, radii_at
-from eosinfer.inference.regions import DENSITIES, MASSES, SHARES, curves_of
 from eosinfer.inference.result import FitResult
 from eosinfer.inference.statistics import column_quantiles, mode_with_error
 from eosinfer.models.model import Members, Model
 from eosinfer.observations.collection import Observations
 from eosinfer.storage import Record
 from eosinfer.structure.predictions import predict_table
+from eosinfer.structure.stars import solve
+
+MASSES = np.round(np.arange(0.5, 3.3, 0.01), 2)
+
+
+def curves_of(eos: Eos) -> Columns:
+    return {"outline": np.array(solve(eos).outline()), "pressure": eos.pressure(DENSITIES)}
 
 
 def most_probable(log_posterior: Floats, share: float = 0.68) -> Ints:
@@ -56,7 +63,7 @@ def radius_intervals(model: Model, parameters: Floats) -> Columns:
     """The distribution of radius at each mass (eq. 18): its mode, and its central intervals."""
     masses, random = MASSES[::5], np.random.default_rng(0)
     radii = radii_at(model, parameters, masses)
-    quantiles = column_quantiles(radii, SHARES, least_share=0.25)[[0, 2, 4, 6]]
+    quantiles = column_quantiles(radii, np.array([0.025, 0.16, 0.84, 0.975]), least_share=0.25)
     reached = np.isfinite(quantiles[0])
     modes = [mode_with_error(column, len(column), random)[0] for column in radii.T[reached]]
     edges = dict(zip(("q025", "q16", "q84", "q975"), quantiles[:, reached], strict=True))

@@ -49,7 +49,7 @@ def run_injection(series: Series, data: InjectionData, item: str) -> Record:
         mass_error=data.mass_error,
         radius_error=data.radius_error,
         seed=random,
-    )
+    ).parts
     assert isinstance(measured, GaussianStars)
     errors = data.stated_error_share * data.mass_error, data.stated_error_share * data.radius_error
     stated = Observations([GaussianStars.create(measured.masses, measured.values, *errors)])

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from eosinfer.inference.comparison import COMMON_COLUMNS, side_by_side
+from eosinfer.inference.comparison import side_by_side
 from eosinfer.inference.result import FitResult
 from eosinfer.inference.saving import fit_files
+from eosinfer.quantities import COMMON_COLUMNS
 from eosinfer.storage import Value, write_files, write_table
 from study.tables.fits import Fits
 

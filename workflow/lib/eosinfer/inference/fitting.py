@@ -10,7 +10,7 @@ import numpy as np
 from eosinfer.arrays import Floats
 from eosinfer.eos.matter import Matter
 from eosinfer.errors import InputError
-from eosinfer.inference import regions, weighting
+from eosinfer.inference import weighting
 from eosinfer.inference.checks import misfits, predictive_checks
 from eosinfer.inference.evidence import log_integral
 from eosinfer.inference.optimiser import maximise
@@ -22,6 +22,7 @@ from eosinfer.inference.sampler import Draws, Progress, sample
 from eosinfer.inference.walls import pressed_walls
 from eosinfer.models.eos_set import EosSet
 from eosinfer.observations.mass_range import cut_off
+from eosinfer.observations.stored import record_of
 from eosinfer.storage import Record
 from eosinfer.structure.curves import BATCH_SIZE
 
@@ -54,10 +55,21 @@ def _surveyed(posterior: Posterior, values: Floats) -> tuple[Columns, Record]:
     }
 
 
+def _population(posterior: Posterior, values: Floats, prior: Floats) -> Record:
+    """p(M) [draw, mass] after and before the data, and the masses that were measured."""
+    found: Record = {}
+    for name, draws in (("posterior", values), ("prior", prior)):
+        parts = [stars.weighting for stars in posterior.batches(draws)]
+        found["masses"] = np.linspace(parts[0].low, parts[0].high, parts[0].values.shape[1])
+        found[name] = np.vstack([x.at(found["masses"]) for x in parts], dtype=np.float32)
+    measured = [points[1] for part in posterior.data.parts for _, points in part.mass_points()]
+    return found | {"measured": np.array(measured)}
+
+
 def _with_context(
     result: FitResult,
     posterior: Posterior,
-    points: Floats,
+    draws: Draws,
     prior_draws: Draws,
     random: np.random.Generator,
 ) -> FitResult:
@@ -72,20 +84,28 @@ def _with_context(
     cautions += cut_off(posterior.settings.likelihood, posterior.observations)
     best = model.eos([result.starts[name][0] for name in model.parameter_names])
     drawing: Record = {
-        "posterior": regions.bands(model, space.of_model(values)),
-        "prior": regions.bands(model, space.of_model(prior)),
-        "most_likely": regions.curves_of(best),
+        "most_likely": {"table": np.array([best.densities, best.pressures, best.energy_densities])},
         "data": [sketch for part in posterior.observations.parts for sketch in part.sketches()],
         "label": posterior.observations.label,
     }
     if posterior.population.density:
-        drawing["population"] = regions.population_bands(posterior, some, prior[:_MISFIT_DRAWS])
+        drawing["population"] = _population(posterior, some, prior[:_MISFIT_DRAWS])
+    described = [
+        (columns_of(model, x), Matter.of(x.rows)) for x in posterior.batches(prior, tides=True)
+    ]
     return replace(
         result,
-        prior_samples=describe(posterior, prior),
+        prior_samples=joined(columns for columns, _ in described),
+        prior_matter=Matter.joined([matter for _, matter in described]).record(),
+        data=record_of(posterior.observations),
+        scores=draws.scores.astype(np.float32),
+        own_population=posterior.has_own_population,
         misfits=misfits(posterior, some, prior),
         checks=predictive_checks(posterior, some),
-        cautions=[*dict.fromkeys(cautions), *pressed_walls(posterior, points, prior_points)],
+        cautions=[
+            *dict.fromkeys(cautions),
+            *pressed_walls(posterior, to_cube(draws.scores), prior_points),
+        ],
         drawing=drawing,
     )
 
@@ -158,4 +178,4 @@ def run_fit(
         found = posterior.evaluate(ends)
         starts = describe(posterior, found.parameters) | {"log_posterior": found.posterior}
         result = replace(result, starts=starts, heights=heights)
-    return _with_context(result, posterior, points, prior, context) if everything else result
+    return _with_context(result, posterior, draws, prior, context) if everything else result

@@ -1,23 +1,47 @@
 """What a fit of format 1 lacks, from what it has."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 
-from eosinfer.errors import InputError
-from eosinfer.inference.result import FitResult
-from eosinfer.models import MODELS
-from eosinfer.models.model import Members, create_model
-from eosinfer.structure.predictions import predict_table
+from eosinfer.arrays import Floats
+from eosinfer.settings.base import merged
+from eosinfer.storage import Record
+
+# What format 1 did where it had no setting.
+_BEFORE_THE_CHOICE = {
+    "sampler": {"name": "emcee"},
+    "likelihood": {"population": "flat"},
+    "most_likely": "posterior",
+}
+_SKETCH_KEYS = {"radii": "values", "radius_errors": "value_errors"}
 
 
-def draws_of_format_1(result: FitResult) -> Members:
-    """It kept only its model's name, which a subclass shared. Its radii tell the two apart."""
-    if result.settings.model.name in MODELS:
-        model = create_model(result.settings.model)
-        if list(model.parameter_names) == result.parameter_names:
-            radii = predict_table(Members(model, result.parameters[:200]), 1.4, "radius")[1][:, 1]
-            if np.isclose(radii, result.samples["radius_1.4"][:200], 0, 0.005, True).mean() > 0.95:
-                return Members(model, result.parameters)
-    raise InputError(
-        "this fit of format 1 did not keep its matter, and its model is not built in; "
-        "call that model's predict with fit.samples"
-    )
+def upgraded(record: Record) -> Record:
+    """It knew its observations by name and by sketch alone."""
+    if "posterior" not in record["drawing"]:
+        return record
+    sketches = [
+        {"quantity": "radius"} | {_SKETCH_KEYS.get(key, key): x for key, x in sketch.items()}
+        for sketch in record["drawing"]["data"]
+    ]
+    parts = [{"class": None, "names": record["misfits"]["names"]}]
+    return record | {
+        "settings": merged(_BEFORE_THE_CHOICE, record["settings"]),
+        "drawing": record["drawing"] | {"data": sketches},
+        "data": {"parts": parts, "label": record["drawing"]["label"], "files": [], "published": []},
+    }
+
+
+def stored_band(
+    drawing: Mapping[str, Any], quantity: str, shares: Any, places: Floats, prior: bool
+) -> Floats | None:
+    """It kept four quantities at the levels 68%, 90% and 95%, which serve if its model is lost."""
+    bands = drawing.get("prior" if prior else "posterior", {})
+    key = "cs2" if quantity == "sound_speed_squared" else quantity
+    if key not in bands or not (same := np.isclose(bands["shares"], np.c_[shares])).any(1).all():
+        return None
+    grid = bands["densities" if key in ("cs2", "pressure") else "masses"]
+    rows = bands[key][same.argmax(axis=1)]
+    return np.array([np.interp(places, grid, row, np.nan, np.nan) for row in rows])

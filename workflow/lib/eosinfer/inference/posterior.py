@@ -1,9 +1,10 @@
 """Prior times likelihood (eqs. 7–14), for a batch of points of the unit cube."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -124,10 +125,20 @@ class Posterior:
         prior.data, prior._tides = Observations([]), False
         return prior
 
-    def _without_theory(self) -> "Posterior":
+    def with_settings(self, changes: Mapping[str, Any]) -> "Posterior":
+        """For changes that leave the prior as it is."""
+        other = copy.copy(self)
+        other._stated = self._stated.changed(changes)
+        return other.given(self.observations)
+
+    def without_theory(self) -> "Posterior":
         bare = self.without_data()
         bare._theory = Observations([])
         return bare
+
+    @property
+    def has_own_population(self) -> bool:
+        return self._own_population is not None
 
     @property
     def dimensions(self) -> int:
@@ -212,16 +223,16 @@ class Posterior:
     def approach(self) -> "Approach | None":
         parts, none = (*self.data.parts, *self._theory.parts), Rows.empty(0, 2)
         limits = [part for part in parts if part.overshoot(none) is not None]
-        return Approach(self._without_theory(), limits) if limits else None
+        return Approach(self.without_theory(), limits) if limits else None
 
     def probe(self) -> Candidates:
         """Some EoS of the prior, always the same."""
         points = np.random.default_rng(0).random((20 * PROBES, self.dimensions))
-        drawn = (bare := self._without_theory()).evaluate(points)
+        drawn = (bare := self.without_theory()).evaluate(points)
         return bare.candidates(drawn.parameters[np.isfinite(drawn.prior)][:PROBES])
 
     def why_nothing_fits(self, random: np.random.Generator) -> str:
-        drawn = (bare := self._without_theory()).evaluate(random.random((20_000, self.dimensions)))
+        drawn = (bare := self.without_theory()).evaluate(random.random((20_000, self.dimensions)))
         allowed = drawn.parameters[np.isfinite(drawn.prior)][:2000]
         if len(allowed) < 5:
             return self._why_no_prior(drawn.parameters[:2000])

@@ -9,8 +9,9 @@ from eosinfer.arrays import Floats
 from eosinfer.inference.posterior import Posterior
 from eosinfer.models.model import Members, Model
 from eosinfer.observations.candidates import Candidates
+from eosinfer.quantities import OF_STARS, Column
 from eosinfer.structure.predictions import predict_table
-from eosinfer.units import CANONICAL_MASS, PAPER_DENSITIES, PRESSURE_COLUMNS
+from eosinfer.units import PAPER_DENSITIES, PRESSURE_COLUMNS
 
 Columns = dict[str, Floats]
 
@@ -18,8 +19,7 @@ Columns = dict[str, Floats]
 def columns_of(model: Model, stars: Candidates) -> Columns:
     found = stars.parameters | dict(model.derived_from_stars(stars, stars.parameters))
     found |= stars.population.derived(stars) | {"max_mass": stars.max_mass}
-    for name in ("radius", "tidal_deformability"):
-        found[f"{name}_{CANONICAL_MASS}"] = getattr(stars, name)(CANONICAL_MASS)
+    found |= {name: stars.column(column) for name in OF_STARS if (column := Column.named(name))}
     return found | dict(zip(PRESSURE_COLUMNS, stars.pressure(PAPER_DENSITIES).T, strict=True))
 
 

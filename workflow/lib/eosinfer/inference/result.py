@@ -1,6 +1,7 @@
 """What a fit found, as plain values that can be stored and read again."""
 
-from collections.abc import Iterable
+import functools
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -8,25 +9,23 @@ from typing import Any
 import numpy as np
 
 from eosinfer.arrays import Floats
+from eosinfer.eos.matter import Matter
 from eosinfer.errors import InputError
 from eosinfer.inference.convergence import Convergence
+from eosinfer.inference.migration import upgraded
 from eosinfer.inference.misfits import misfit_warnings
 from eosinfer.inference.statistics import quantiles_with_errors
+from eosinfer.models import MODELS
+from eosinfer.models.model import Members, Model, create_model
 from eosinfer.provenance import versions
-from eosinfer.quantities import unit_of
-from eosinfer.settings.base import merged
+from eosinfer.quantities import OF_DENSITY, OF_EOS, OF_MASS, Column, unit_of
 from eosinfer.settings.fit import FitSettings
 from eosinfer.storage import Record, Value, read_archive
+from eosinfer.structure.predictions import ManyEos, values_of
 
 PERCENTS = (5, 16, 50, 84, 95)
 RESULT_FILE = "fit.npz"
 _SAME_PEAK = 0.05  # in ln posterior
-# What format 1 did where it had no setting.
-_BEFORE_THE_CHOICE = {
-    "sampler": {"name": "emcee"},
-    "likelihood": {"population": "flat"},
-    "most_likely": "posterior",
-}
 
 Columns = dict[str, Floats]
 
@@ -34,6 +33,23 @@ Columns = dict[str, Floats]
 def _spread(values: Floats) -> float:
     finite = values[np.isfinite(values)]
     return float(finite.std()) if len(finite) else 0.0
+
+
+def named_values(names: Sequence[str], samples: Columns, many: Callable[[], ManyEos]) -> Floats:
+    """[draw, name]. What is not among the samples is worked out from the EoS."""
+    asked = {}
+    for name in (name for name in names if name not in samples):
+        if not (column := Column.named(name)):
+            raise InputError(
+                f"unknown quantity {name!r:.60}. Use one at a mass, as in radius_1.6 or "
+                "radius_max: "
+                f"{', '.join(OF_MASS)}; at a density, as in pressure_2, pressure_2n0 or "
+                f"pressure_0.32fm-3: {', '.join(OF_DENSITY)}; or {', '.join(OF_EOS | samples)}"
+            )
+        asked[name] = column
+    found = values_of(many(), [*asked.values()]).T if asked else ()
+    columns = samples | dict(zip(asked, found, strict=True))
+    return np.reshape([columns[name] for name in names], (len(names), len(samples["max_mass"]))).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +70,7 @@ class FitResult:
     """For each name, how many σ away the closest EoS of the prior and of the posterior pass."""
     cautions: list[str] = field(default_factory=list)
     drawing: Record = field(default_factory=dict)
-    """The bands, the most likely EoS and the data, as the plots take them."""
+    """The most likely EoS, the data and the population, as the plots take them."""
     versions: dict[str, str] = field(default_factory=versions)
     units: dict[str, str] = field(default_factory=dict)
     """Those that the model states."""
@@ -74,6 +90,53 @@ class FitResult:
     neutron_stars: list[Any] = field(default_factory=list)
     """For each object in doubt: its name, and the mean and spread of its chance of being one."""
     citations: list[str] = field(default_factory=list)
+    data: Record = field(default_factory=dict)
+    """The observations, as `observations.stored` records them."""
+    prior_matter: Record | None = None
+    scores: Any = None
+    """Each sample as the sampler had it, in single precision."""
+    own_population: bool = False
+
+    def columns(self, names: Sequence[str], prior: bool = False) -> Floats:
+        samples = self.prior_samples if prior else self.samples
+        return np.column_stack([samples[name] for name in names])
+
+    @functools.cached_property
+    def model(self) -> Model:
+        """Built again. It may have been a subclass, or changed since; its radii tell."""
+        if self.settings.model.name in MODELS:
+            model = create_model(self.settings.model)
+            if set(model.parameter_names) <= set(self.parameter_names):
+                some = Members(model, self.columns(model.parameter_names)[:200])
+                radii = values_of(some, [Column("radius", 1.4)])[:, 0]
+                if (
+                    np.isclose(radii, self.samples["radius_1.4"][:200], 0, 0.005, True).mean()
+                    > 0.95
+                ):
+                    return model
+        advice = "ask the fit that eosinfer.fit returned"
+        if not self.matter:
+            advice = "format 1 kept no matter either, so call that model's predict with fit.samples"
+        raise InputError(f"this fit's model is not built in, and so was not saved; {advice}")
+
+    def _eos(self, matter: Record | None, prior: bool) -> ManyEos:
+        if matter:
+            return Matter.from_record(matter)
+        return Members(self.model, self.columns(self.model.parameter_names, prior))
+
+    @functools.cached_property
+    def posterior_eos(self) -> ManyEos:
+        return self._eos(self.matter, prior=False)
+
+    @functools.cached_property
+    def prior_eos(self) -> ManyEos:
+        return self._eos(self.prior_matter, prior=True)
+
+    def values(self, names: Sequence[str], prior: bool = False) -> Floats:
+        """[draw, name], for parameters and any other columns."""
+        if prior:
+            return named_values(names, self.prior_samples, lambda: self.prior_eos)
+        return named_values(names, self.samples, lambda: self.posterior_eos)
 
     @property
     def observation_names(self) -> list[str]:
@@ -84,7 +147,7 @@ class FitResult:
 
     @property
     def parameters(self) -> Floats:
-        return np.column_stack([self.samples[name] for name in self.parameter_names])
+        return self.columns(self.parameter_names)
 
     @property
     def effective_samples(self) -> float:
@@ -142,7 +205,9 @@ class FitResult:
 
     def resolved_settings(self) -> Record:
         run = {"seed": self.seed, "data_digest": self.data_digest}
-        return {"settings": self.settings.plain() | run, "versions": self.versions}
+        found = {"settings": self.settings.plain() | run, "versions": self.versions}
+        names = {"names": self.observation_names, "files": self.data.get("files", [])}
+        return found | {"observations": names}
 
     def record(self) -> Record:
         content = {each.name: getattr(self, each.name) for each in fields(self)}
@@ -153,9 +218,9 @@ class FitResult:
 
     @classmethod
     def from_record(cls, record: Record) -> "FitResult":
-        settings = merged(_BEFORE_THE_CHOICE, record["settings"])
+        record = upgraded(record)
         typed: dict[str, Any] = {
-            "settings": FitSettings.parse(settings),
+            "settings": FitSettings.parse(record["settings"]),
             "convergence": Convergence(**record["convergence"]),
         }
         return cls(**(record | typed))

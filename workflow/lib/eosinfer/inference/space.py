@@ -10,11 +10,11 @@ from eosinfer.models.model import Model
 from eosinfer.observations.likelihood import Likelihood
 from eosinfer.observations.population import Population
 from eosinfer.priors import shared_priors
+from eosinfer.quantities import COMMON_COLUMNS
 from eosinfer.settings.fit import PriorSettings
-from eosinfer.units import PRESSURE_COLUMNS
 
 MAX_PARAMETERS = 100
-_RESULTS = ("max_mass", "log_posterior", "radius_1.4", "tidal_deformability_1.4", *PRESSURE_COLUMNS)
+_RESULTS = ("log_posterior", *COMMON_COLUMNS)
 
 
 class Space:
