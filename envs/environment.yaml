@@ -5,6 +5,7 @@ dependencies:
   - python=3.11
   - astropy-base=8
   - charset-normalizer=3
+  - corner=2
   - emcee=3.1.6
   - h5py=3.16.0
   - matplotlib-base=3.11.2

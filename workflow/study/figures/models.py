@@ -7,7 +7,8 @@ from matplotlib.figure import Figure
 
 from eosinfer.inference.result import FitResult
 from eosinfer.plots import style
-from eosinfer.plots.fit import draw_band, draw_data, frame
+from eosinfer.plots.bands import Look, draw_relation
+from eosinfer.plots.fit import legend_of
 
 _LABELS = {"radius_1.4": "$R_{1.4}$ (km)", "max_mass": "$M_\\mathrm{max}$ (M$_\\odot$)"}
 
@@ -15,13 +16,11 @@ _LABELS = {"radius_1.4": "$R_{1.4}$ (km)", "max_mass": "$M_\\mathrm{max}$ (M$_\\
 @style.styled()
 def intervals(fits: Mapping[str, FitResult]) -> Figure:
     """The first model's stars among the data, and every model's 90% intervals."""
-    figure = Figure((style.PAGE, 3.1))
+    figure = Figure((style.PAGE, 3.3))
     curves, *panels = figure.subplots(1, 3, width_ratios=[2.4, 1, 1])
-    name, drawing = next((name, fit.drawing) for name, fit in fits.items())
-    draw_band(curves, drawing["posterior"], "radius", 0.9, color="0.78", label=f"{name}, 90%")
-    draw_data(curves, drawing["data"], "radius")
-    frame(curves, "radius", [drawing["posterior"]], drawing["data"])
-    curves.legend(loc="lower right", fontsize=7, labelspacing=0.2)
+    name, first = next(iter(fits.items()))
+    draw_relation(curves, first, "radius", Look(label=name, prior=False))
+    figure.legend(*legend_of([curves]), loc="outside lower center", ncols=6)
     for axes, (column, label) in zip(panels, _LABELS.items(), strict=True):
         for place, fit in enumerate(fits.values()):
             prior, (low, median, high) = (
@@ -33,7 +32,7 @@ def intervals(fits: Mapping[str, FitResult]) -> Figure:
         axes.set_yticks(range(len(fits)), list(fits) if axes is panels[0] else [])
         axes.set(xlabel=label, ylim=(len(fits) - 0.5, -0.5))
         axes.tick_params(axis="y", length=0)
-    curves.set_title(style.literal(drawing["label"]))
+    curves.set_title(style.literal(first.drawing["label"]))
     panels[0].set_title("90% intervals")
     panels[1].set_title("Grey: the prior's")
     return figure

@@ -94,7 +94,7 @@ def single_curves(table: pd.DataFrame) -> Figure:
     curves = [rows for name, rows in layers.items() if name.startswith("curve")]
     for index, rows in enumerate(curves):
         label = None if index else "Curves within it"
-        look = style.line_style(index + (index > 2))  # black is kept for a truth
+        look = style.line_style(index)
         axes.plot(rows.radius, rows.mass, linewidth=1, label=label, **look)
     _frame(axes, table)
     axes.set_title(title)

@@ -1,4 +1,4 @@
-"""The plots of one fit. Each shows the prior beside the posterior."""
+"""The plots of one fit, each on a new figure or over other fits."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,155 +6,18 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
-from eosinfer.arrays import Floats
 from eosinfer.errors import InputError
 from eosinfer.inference.result import FitResult
 from eosinfer.plots import style
-from eosinfer.plots.corner import corner
-from eosinfer.plots.kinds import FIT_PLOTS
-from eosinfer.storage import Record
+from eosinfer.plots.bands import Look, draw_population, draw_relation
+from eosinfer.plots.corner import BINS, corner
+from eosinfer.plots.kinds import FIT_PLOTS, RELATIONS
+from eosinfer.quantities import OF_DENSITY, OF_MASS
 
-_QUANTITIES = {
-    "mass_radius": "radius",
-    "pressure": "pressure",
-    "sound_speed": "cs2",
-    "tidal": "tidal_deformability",
-}
-_MOST_NAMED, _MOST_CORNER, _MANY_MASSES = 8, 9, 30
-
-
-def interval(bands: Record, quantity: str, share: float) -> tuple[Floats, Floats, Floats]:
-    """The grid, and the edges of the central interval that holds `share`."""
-    low, high = (
-        np.abs(bands["shares"] - edge).argmin() for edge in (0.5 - share / 2, 0.5 + share / 2)
-    )
-    grid = bands["densities" if quantity in ("pressure", "cs2") else "masses"]
-    return grid, bands[quantity][low], bands[quantity][high]
-
-
-def draw_band(axes: Axes, bands: Record, quantity: str, share: float, **look: Any) -> None:
-    fill = axes.fill_betweenx if quantity == "radius" else axes.fill_between
-    fill(*interval(bands, quantity, share), linewidth=0, **look)
-
-
-def draw_edges(axes: Axes, bands: Record, quantity: str, label: str, **look: Any) -> None:
-    """The edges of the 90% interval, as lines."""
-    grid, low, high = interval(bands, quantity, 0.9)
-    line = np.concatenate([grid, [np.nan], grid]), np.concatenate([low, [np.nan], high])
-    axes.plot(*(line[::-1] if quantity == "radius" else line), label=label, **look)
-
-
-def _data_points(sketches: Sequence[Record]) -> Floats:
-    """Masses and radii [2, n] that the axes must hold."""
-    points = [np.array([[1.0, 2.0], [9.5, 15.0]])]
-    for sketch in (each for each in sketches if "radii" in each):
-        inside = sketch["density"] >= sketch["levels"][1] if "density" in sketch else slice(None)
-        points.append(np.array([sketch["masses"][inside], sketch["radii"][inside]]))
-    return np.hstack(points)
-
-
-def frame(axes: Axes, quantity: str, bands: list[Record], sketches: Sequence[Record] = ()) -> None:
-    """Labels, and limits that hold these bands and data."""
-    if quantity == "pressure":
-        style.pressure_axes(axes, low=0.5)
-        return
-    if quantity == "cs2":
-        style.density_axis(axes, 0.5, 7.4)
-        axes.set(ylabel="$c_s^2/c^2$", ylim=(0, max(1.02, axes.get_ylim()[1])))
-        return
-    masses, low, high = np.concatenate([interval(each, "radius", 0.9) for each in bands], axis=1)
-    shown = (masses >= 1) & np.isfinite(low)
-    heaviest = masses[shown].max(initial=2.0) + 0.15
-    if quantity == "radius":
-        data = _data_points(sketches)
-        radii = np.concatenate([data[1], low[shown], high[shown]])
-        reach = data[0].min() - 0.2, max(heaviest, data[0].max() + 0.15)
-        style.mass_radius_axes(axes, (radii.min() - 0.5, radii.max() + 0.5), reach)
-    else:
-        axes.set(yscale="log", ylim=(1, 1e4), xlim=(1.0, heaviest), xlabel=style.MASS_LABEL)
-        axes.set_ylabel("Tidal deformability Λ")
-
-
-def draw_data(axes: Axes, sketches: list[Record], quantity: str) -> None:
-    shapes = (
-        ("pressure",)
-        if quantity == "pressure"
-        else ("stars", "contours", "mass") * (quantity == "radius")
-    )
-    colours = (
-        style.line_style(index) for index in (0, 1, 2, 5, 6, 4) * (1 + len(sketches) * _MOST_NAMED)
-    )
-    for sketch in (each for each in sketches if each["shape"] in shapes):
-        if sketch["shape"] == "stars":
-            count = len(sketch["names"])
-            groups = [([i], name) for i, name in enumerate(sketch["names"][:_MOST_NAMED])]
-            for number, (chosen, name) in enumerate(
-                groups if count <= _MOST_NAMED else [(list(range(count)), "Data")]
-            ):
-                axes.errorbar(
-                    sketch["radii"][chosen],
-                    sketch["masses"][chosen],
-                    sketch["mass_errors"][chosen].T,
-                    sketch["radius_errors"][chosen].T,
-                    fmt="osD^vP<>"[number],
-                    color=next(colours)["color"],
-                    markersize=3.5 if count < 100 else 1,
-                    elinewidth=0.8 if count < 100 else 0,
-                    label=style.literal(name),
-                )
-            continue
-        look, label = next(colours), style.literal(sketch["name"])
-        if sketch["shape"] == "contours":
-            grids = sketch["radii"], sketch["masses"], sketch["density"]
-            levels, dashes = np.unique(sketch["levels"]), [look["linestyle"]]
-            axes.contour(
-                *grids, levels, colors=look["color"], linewidths=[0.5, 1.1], linestyles=dashes
-            )
-            axes.plot([], [], label=label, **look)
-        elif sketch["shape"] == "mass":
-            axes.axhspan(
-                *sketch["masses"], color=look["color"], alpha=0.25, linewidth=0, label=label
-            )
-        else:
-            axes.vlines(
-                sketch["densities"], sketch["lows"], sketch["highs"], look["color"], label=label
-            )
-
-
-def _draw_distribution(axes: Axes, bands: Record, prior: Record, quantity: str) -> None:
-    line = interval(bands, quantity, 0.0)[:2]
-    axes.plot(*(line[::-1] if quantity == "radius" else line), "k", lw=1.6, label="Median")
-    draw_band(axes, bands, quantity, 0.68, color="0.72", label="Posterior, 68%", zorder=0.6)
-    draw_band(axes, bands, quantity, 0.9, color="0.88", label="Posterior, 90%", zorder=0.5)
-    draw_edges(axes, prior, quantity, "Prior, 90%", color="0.25", linestyle=":", linewidth=0.9)
-
-
-def _draw_population(axes: Axes, population: Record) -> None:
-    _draw_distribution(axes, population["posterior"], population["prior"], "population")
-    masses, _, high = interval(population["posterior"], "population", 0.9)
-    heaviest, measured = masses[high > 0.002 * high.max()].max(), population["measured"]
-    if len(measured):
-        look: dict[str, Any] = {"histtype": "step", "color": style.BLUE, "label": "Measured masses"}
-        if len(measured) < _MANY_MASSES:
-            axes.plot(measured, 0 * measured, "|", c=style.BLUE, ms=14, label=look["label"])
-        else:
-            axes.hist(measured, "auto", density=True, **look)
-    axes.set(xlabel=style.MASS_LABEL, ylabel="Share of stars per M$_\\odot$")
-    axes.set(xlim=(masses[0], max([heaviest, *measured]) + 0.1), ylim=(0, None))
-
-
-def _draw_relation(axes: Axes, drawing: Record, quantity: str) -> None:
-    posterior, best = drawing["posterior"], drawing["most_likely"]
-    _draw_distribution(axes, posterior, drawing["prior"], quantity)
-    line = (
-        best["outline"][::-1]
-        if quantity == "radius"
-        else (interval(posterior, quantity, 0.9)[0], best[quantity])
-    )
-    axes.plot(*line, **style.MOST_LIKELY)[0].set_linewidth(0.7)
-    draw_data(axes, drawing["data"], quantity)
-    frame(axes, quantity, [posterior, drawing["prior"]], drawing["data"])
+_OURS = "eosinfer figure"
+_MOST_PARAMETERS, _MOST_ENTRIES, _ROW_HEIGHT = 5, 20, 0.16  # the last in inches
 
 
 def _best_measured(result: FitResult, count: int) -> list[str]:
@@ -173,28 +36,91 @@ def plots_of(result: FitResult) -> list[str]:
     return [kind for kind in FIT_PLOTS if kind != "population" or kind in result.drawing]
 
 
-@style.styled()
-def draw_fit(result: FitResult, kind: str, make: style.FigureMaker = Figure) -> Figure:
-    if kind not in (kinds := plots_of(result)):
-        raise InputError(f"this fit has no plot {kind!r}; choose from {', '.join(kinds)}")
-    if kind == "corner":
-        names = [*_best_measured(result, _MOST_CORNER - 2), "radius_1.4", "max_mass"]
-        figure = make(figsize=(style.PAGE, style.PAGE))
-        corner(figure, {name: result.samples[name] for name in names}, result.unit_of)
-        figure.text(0.95, 0.95, "Contours hold 68% and 95%", ha="right")
-        return figure
-    figure, drawing = make(figsize=(5.0, 3.2)), result.drawing
-    axes = figure.subplots()
-    if kind == "population":
-        _draw_population(axes, drawing["population"])
-    else:
-        _draw_relation(axes, drawing, _QUANTITIES[kind])
-    axes.set_title(style.literal(drawing["label"]))
-    handles, labels = axes.get_legend_handles_labels()
-    axes.legend(handles[:18], labels[:18], loc="upper left", bbox_to_anchor=(1, 1))
+def _draw_corner(
+    figure: Figure, result: FitResult, look: Look, names: Sequence[str] | None
+) -> None:
+    """Over another corner it takes the same columns, which are the ids of the diagonal's axes."""
+    earlier = [str(axes.get_gid()) for axes in figure.axes if axes.get_gid()]
+    names = (
+        names or earlier or [*_best_measured(result, _MOST_PARAMETERS), "radius_1.4", "max_mass"]
+    )
+    if figure.axes and list(names) != earlier:
+        raise InputError(
+            "ax: for a corner, must be an empty figure or a corner of the same columns"
+        )
+    entries: list[Any] = [x for legend in figure.legends for x in legend.get_lines()]
+    own = style.line_style(sum(x.get_linewidth() > 1 for x in entries))
+    own |= {} if look.color is None else {"color": look.color}
+    columns = dict(zip(names, result.values(names).T, strict=True))
+    diagonal = corner(figure, columns, result.unit_of, look.levels, **own).diagonal()
+    entries.append(Line2D([], [], label=look.titled("Posterior"), linewidth=1.2, **own))
+    dotted = {"color": own["color"], "linewidth": 0.8, "linestyle": (0, (1, 2.5))}
+    for axes, name in zip(diagonal, names, strict=True):
+        axes.set_gid(name)
+    for axes, values in zip(
+        diagonal, result.values(names, True).T if look.prior else (), strict=False
+    ):
+        counts, edges = np.histogram(values, BINS // 2, axes.get_xlim())
+        axes.stairs(counts / len(values) / np.diff(edges), edges, baseline=None, **dotted)
+    if look.prior:
+        entries.append(Line2D([], [], label="Prior", **dotted))
+    figure.legends.clear()
+    figure.legend(handles=entries, loc="upper right", bbox_to_anchor=(0.95, 0.95))
+
+
+def legend_of(axes: Sequence[Axes]) -> tuple[list[Any], list[str]]:
+    """Fits first, and each source once."""
+    pairs = [pair for each in axes for pair in zip(*each.get_legend_handles_labels(), strict=True)]
+    first = {label: handle for handle, label in reversed(pairs)}
+    labels = sorted(dict.fromkeys(x for _, x in pairs), key=lambda label: not label.endswith("%"))
+    return [first[label] for label in labels[:_MOST_ENTRIES]], labels[:_MOST_ENTRIES]
+
+
+def _add_legend(axes: Axes) -> None:
+    """On a figure of ours it lies under the plot, where it hides nothing."""
+    (handles, labels), figure = legend_of([axes]), axes.figure
+    if not (isinstance(figure, Figure) and figure.get_gid() == _OURS):
+        axes.legend(handles, labels, fontsize="small", frameon=False)
+        return
+    columns = 2 if max(map(len, labels)) <= 26 else 1
+    figure.legends.clear()
+    figure.legend(handles, labels, loc="outside lower center", ncols=columns, columnspacing=1.0)
+    figure.set_figheight(2.9 + _ROW_HEIGHT * -(-len(labels) // columns))
+
+
+def draw_fit(
+    result: FitResult,
+    kind: str,
+    look: Look = Look(),  # noqa: B008
+    onto: Any = None,
+    columns: Sequence[str] | None = None,
+    make: style.FigureMaker = Figure,
+) -> Figure:
+    """Axes of the user's keep the user's style."""
+    kinds = dict.fromkeys([*plots_of(result), *OF_MASS, *OF_DENSITY])
+    if not (isinstance(kind, str) and kind in kinds):
+        raise InputError(f"this fit has no plot {kind!r:.60}; choose from {', '.join(kinds)}")
+    if not (onto is None or isinstance(onto, Axes | Figure)):
+        raise InputError(f"ax: must be matplotlib's Axes, or a Figure (got {onto!r:.60})")
+    figure: Any = onto.figure if isinstance(onto, Axes) else onto
+    with style.styled(figure is None or figure.get_gid() == _OURS):
+        if figure is None:
+            figure = make(figsize=(style.PAGE if kind == "corner" else style.COLUMN,) * 2)
+            figure.set_gid(_OURS)
+        if kind == "corner":
+            _draw_corner(figure, result, look, columns)
+            return figure
+        axes = onto if isinstance(onto, Axes) else figure.gca()
+        if kind == "population":
+            draw_population(axes, result, look)
+        else:
+            draw_relation(axes, result, RELATIONS.get(kind, kind), look)
+        if onto is None:
+            axes.set_title(style.literal(result.drawing["label"]))
+        _add_legend(axes)
     return figure
 
 
-def plot_files(result: FitResult) -> dict[str, bytes]:
-    drawn = (style.rendered(draw_fit(result, kind), kind) for kind in plots_of(result))
+def plot_files(result: FitResult, kinds: Sequence[str] | None = None) -> dict[str, bytes]:
+    drawn = (style.rendered(draw_fit(result, kind), kind) for kind in kinds or plots_of(result))
     return {name: content for files in drawn for name, content in files.items()}

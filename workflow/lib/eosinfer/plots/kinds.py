@@ -1,5 +1,11 @@
 """The plots of a fit, by name, for callers that must not wait for matplotlib."""
 
-FIT_PLOTS = ("mass_radius", "pressure", "sound_speed", "tidal", "population", "corner")
+RELATIONS = {
+    "mass_radius": "radius",
+    "pressure": "pressure",
+    "sound_speed": "sound_speed_squared",
+    "tidal": "tidal_deformability",
+}
+FIT_PLOTS = (*RELATIONS, "population", "corner")
 FORMATS = ("png", "pdf")
 PLOT_FILES = tuple(f"{kind}.{suffix}" for kind in FIT_PLOTS for suffix in FORMATS)

@@ -2,49 +2,40 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 from matplotlib.figure import Figure
 
 from eosinfer.inference.result import FitResult
 from eosinfer.plots import style
-from eosinfer.plots.fit import draw_band, draw_data, draw_edges, frame
+from eosinfer.plots.bands import Look, draw_relation, fill, frame, shown, smooth_band
+from eosinfer.plots.fit import legend_of
 
 
 @style.styled()
-def overlay(fits: Mapping[str, FitResult]) -> Figure:
-    """The 90% bands of radius and of pressure."""
-    figure = Figure((style.PAGE, 3.6))
-    first = next(iter(fits.values()))
+def overlay(fits: Mapping[str, FitResult], level: float = 0.9) -> Figure:
+    """The bands of radius and of pressure, with the sources of all the fits."""
+    figure, shade = Figure((style.PAGE, 3.9)), min(0.2, 0.4 / len(fits))
     for axes, quantity in zip(figure.subplots(1, 2), ("radius", "pressure"), strict=True):
-        for index, (name, fit) in enumerate(fits.items()):
-            look, bands = style.line_style(index), fit.drawing["posterior"]
-            draw_band(axes, bands, quantity, 0.9, color=look["color"], alpha=0.08)
-            draw_edges(axes, bands, quantity, f"{style.literal(name)}, 90%", **look)
-        if all(fit.data_digest == first.data_digest for fit in fits.values()):
-            draw_data(axes, first.drawing["data"], quantity)
-            axes.set_title(style.literal(first.drawing["label"]) if quantity == "radius" else "")
-        frame(
-            axes,
-            quantity,
-            [fit.drawing["posterior"] for fit in fits.values()],
-            first.drawing["data"],
-        )
-    handles, labels = figure.axes[0].get_legend_handles_labels()
-    figure.legend(handles[:16], labels[:16], loc="outside upper center", ncols=4)
+        for name, fit in fits.items():
+            look = Look(None, style.literal(name), [level], prior=False, median=False, shade=shade)
+            draw_relation(axes, fit, quantity, look)
+    if len(labels := {fit.drawing["label"] for fit in fits.values()}) == 1:
+        figure.suptitle(style.literal(*labels), fontsize="medium")
+    figure.legend(*legend_of(figure.axes), loc="outside lower center", ncols=4)
     return figure
 
 
 @style.styled()
 def priors(fits: Mapping[str, FitResult]) -> Figure:
     """What each model's prior alone implies."""
-    figure = Figure((style.PAGE, 0.4 + 1.9 * len(fits)))
+    figure, look = Figure((style.PAGE, 0.4 + 1.9 * len(fits))), Look("0.3", median=False)
     grid = figure.subplots(len(fits), 3, squeeze=False)
-    everything = [fit.drawing["prior"] for fit in fits.values()]
-    for row, (name, fit) in zip(grid, fits.items(), strict=True):
-        for axes, quantity in zip(row, ("radius", "pressure", "cs2"), strict=True):
-            for share, shade in ((0.9, "0.86"), (0.68, "0.66")):
-                label = f"Prior alone, {share:.0%}"
-                draw_band(axes, fit.drawing["prior"], quantity, share, color=shade, label=label)
-            frame(axes, quantity, everything)
-        row[1].text(0.05, 0.93, style.literal(name), transform=row[1].transAxes, va="top")
-    figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
+    for column, quantity in zip(grid.T, ("radius", "pressure", "sound_speed_squared"), strict=True):
+        bands = [smooth_band(fit, quantity, look.shares, prior=True) for fit in fits.values()]
+        for axes, band in zip(column, bands, strict=True):
+            fill(axes, quantity == "radius", *band, look, "Prior alone")
+            frame(axes, quantity, np.hstack([shown(quantity, *x) for x in bands]), widen=False)
+    for axes, name in zip(grid[:, 1], fits, strict=True):
+        axes.text(0.05, 0.93, style.literal(name), transform=axes.transAxes, va="top")
+    figure.legend(*legend_of(figure.axes), loc="outside upper center")
     return figure

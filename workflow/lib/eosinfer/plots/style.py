@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
@@ -28,8 +27,17 @@ MOST_LIKELY: dict[str, Any] = {
     "label": "Most likely",
 }
 REGION: dict[str, Any] = {"color": GREY, "linewidth": 0, "label": "68% region"}
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#000000", "#cc79a7", "#e69f00", "#56b4e9")
-_DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#882255", "#332288")
+_DASHES = (
+    "-",
+    "--",
+    "-.",
+    ":",
+    (0, (5, 1, 1, 1, 1, 1)),
+    (0, (9, 2)),
+    (0, (2, 1)),
+    (0, (9, 1.5, 2, 1.5)),
+)
 
 MASS_LABEL, RADIUS_LABEL = "Mass (M$_\\odot$)", "Radius (km)"
 DENSITY_LABEL, PRESSURE_LABEL = "Density (ρ$_\\mathrm{sat}$)", "Pressure (MeV/fm³)"
@@ -46,6 +54,7 @@ _STYLE: dict[Any, Any] = {
     "legend.handlelength": 2.2,
     "axes.linewidth": 0.7,
     "axes.formatter.useoffset": False,
+    "hatch.linewidth": 0.4,
     "lines.linewidth": 1.2,
     "xtick.direction": "in",
     "ytick.direction": "in",
@@ -65,11 +74,11 @@ _METADATA: dict[str, dict[str, Any]] = {
 
 
 @contextlib.contextmanager
-def styled() -> Iterator[None]:
+def styled(wanted: bool = True) -> Iterator[None]:
     """Our style, whatever the user's matplotlibrc says. Also a decorator."""
     import matplotlib.style
 
-    with matplotlib.style.context("default"), mpl.rc_context(_STYLE):
+    with matplotlib.style.context(["default", _STYLE] * wanted):
         yield
 
 
@@ -92,6 +101,10 @@ def unit_label(unit: str) -> str:
     return f"${UNIT_MATH[unit]}$" if unit in UNIT_MATH else literal(unit)
 
 
+def with_unit(label: str, unit: str, gap: str = " ") -> str:
+    return f"{label}{gap}({unit_label(unit)})" if unit else label
+
+
 def mass_radius_axes(axes: Axes, radii: tuple[float, float], masses: tuple[float, float]) -> None:
     axes.set(xlabel=RADIUS_LABEL, ylabel=MASS_LABEL, xlim=radii, ylim=masses)
     axes.minorticks_on()
@@ -108,7 +121,12 @@ def density_axis(axes: Axes, low: float = 1.0, high: float = 8.0) -> None:
 def pressure_axes(axes: Axes, low: float = 1.0) -> None:
     density_axis(axes, low)
     axes.set(yscale="log", ylabel=PRESSURE_LABEL, ylim=(1.5 if low >= 1 else 0.3, 2500))
+    plain_decades(axes)
+
+
+def plain_decades(axes: Axes) -> None:
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+    axes.yaxis.set_minor_formatter(NullFormatter())
 
 
 def read_table(source: Any, text: Iterable[str] = ()) -> "pd.DataFrame":
