@@ -10,7 +10,8 @@ from eosinfer.models import MODELS
 
 if TYPE_CHECKING:
     from eosinfer.api.comparing import compare, rank_catalogue
-    from eosinfer.api.fits import Fit, fit, load_fit
+    from eosinfer.api.fits import Fit
+    from eosinfer.api.fitting import fit, load_fit
     from eosinfer.eos.catalogue import load_eos
     from eosinfer.eos.names import catalogue_names
     from eosinfer.eos.table import Eos
@@ -36,7 +37,8 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "api.comparing": ("compare", "rank_catalogue"),
-    "api.fits": ("Fit", "fit", "load_fit"),
+    "api.fits": ("Fit",),
+    "api.fitting": ("fit", "load_fit"),
     "eos.catalogue": ("load_eos",),
     "eos.names": ("catalogue_names",),
     "eos.table": ("Eos",),
