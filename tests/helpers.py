@@ -37,8 +37,9 @@ def narrow(**changes):
 
 
 def posterior_of(model, observations=(), **settings):
+    parts = getattr(observations, "parts", observations)
     return Posterior(
-        model, eosinfer.Observations(observations), eosinfer.FitSettings.parse(narrow(**settings))
+        model, eosinfer.Observations(parts), eosinfer.FitSettings.parse(narrow(**settings))
     )
 
 

@@ -58,7 +58,7 @@ def test_an_eos_gives_the_right_stars_or_the_flags_that_do(name):
 
 def likelihoods(observations):
     model = eosinfer.Polytropes()
-    (part,) = observations
+    (part,) = observations.parts
     return np.array([likelihood_of(part, model, each) for each in prior_draws(model, 20)])
 
 

@@ -48,7 +48,7 @@ def test_a_band_that_plain_draws_seldom_meet_is_sampled_evenly():
 
 def test_the_band_starts_where_the_crust_ends():
     """SLy lies under this band at 0.5 ρ_sat, and within it at ρ_sat."""
-    (band,), model = eosinfer.read_observations([KELLER]), eosinfer.Polytropes()
+    (band,), model = eosinfer.read_observations([KELLER]).parts, eosinfer.Polytropes()
     assert eosinfer.load_eos("SLY").pressure(band.densities[0]) < band.lows[0]
     pressures = [[first, 25, 84, 265, 851] for first in (4.0, 6.4, 9.0)]
     assert list(band.overshoot(model.rows(np.array(pressures))) > 0) == [True, False, True]

@@ -112,10 +112,10 @@ def test_a_spinning_star_lies_on_the_spinning_curve():
     found = likelihood_of(entry("gaussian", spin="500 Hz", **keys), *EOS)
     assert found == pytest.approx(np.trapezoid(along, masses) / WIDTH, rel=0.01)
     table = pd.DataFrame([keys | {"Spin (Hz)": 500}, keys | {"radius": "11 ± 1"}])
-    first, second = read_observations(table)
+    first, second = read_observations(table).parts
     assert likelihood_of(first, *EOS) == pytest.approx(found)
     in_khz = pd.DataFrame([keys | {"spin (kHz)": 0.5}])
-    assert likelihood_of(*read_observations(in_khz), *EOS) == pytest.approx(found)
+    assert likelihood_of(*read_observations(in_khz).parts, *EOS) == pytest.approx(found)
     with pytest.raises(eosinfer.InputError, match="not a period"):
         read_observations(pd.DataFrame([keys | {"spin (ms)": 2}]), columns={"3": "spin"})
     (mock,) = eosinfer.mock_observations(spinning, 1.4, radius_error=0.02, dither=False).parts
@@ -123,7 +123,7 @@ def test_a_spinning_star_lies_on_the_spinning_curve():
         np.exp(mock.log_peaks()), 0.02
     )
     assert second.names == ("star 2",)
-    assert not hasattr(second, "hertz")
+    assert not second.hertz
 
 
 def test_spin_holds_up_a_heavier_star_and_tears_a_light_one_apart():

@@ -111,7 +111,7 @@ def test_a_neutron_star_with_a_black_hole(centre, error):
     assert doubted == pytest.approx((expected + law.pdf(0) / law.sf(0) / WIDTH) / 2, rel=0.05)
     by_mass = read_observations([{"type": "merger", "file": {"m1": 16 / masses, "m2": masses}}])
     assert "by its mass alone" in by_mass.readings[0]
-    assert likelihood_of(*by_mass, *PLAIN) == pytest.approx(1 / WIDTH, rel=0.001)
+    assert likelihood_of(*by_mass.parts, *PLAIN) == pytest.approx(1 / WIDTH, rel=0.001)
 
 
 def test_mocks_scatter_as_their_errors_say():
@@ -119,7 +119,7 @@ def test_mocks_scatter_as_their_errors_say():
     errors = np.resize([0.2, 0.8], count)
     (stars,) = eosinfer.mock_observations(
         TRUTH, [1.4] * count, radius_error=errors, correlation=0.7
-    )
+    ).parts
     scores = (stars.masses - 1.4) / 0.1, (stars.values - TRUTH.radius(1.4)) / errors
     assert np.cov(scores) == pytest.approx(np.array([[1, 0.7], [0.7, 1]]), abs=0.08)
     assert (stars.correlations == 0.7).all()

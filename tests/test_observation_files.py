@@ -153,15 +153,18 @@ def test_samples_in_every_format(name, tmp_path):
 def test_a_column_divides_the_prior_out(tmp_path):
     np.savetxt(tmp_path / "a.txt", np.column_stack([SAMPLES, RADIUS]))
     np.savetxt(tmp_path / "b.txt", np.column_stack([1 / RADIUS, SAMPLES]))
-    (first,) = samples_in(tmp_path, "a.txt", "columns: [mass, radius, prior]")
-    (second,) = samples_in(tmp_path, "b.txt", "columns: [weight, mass, radius]")
+    (first,) = samples_in(tmp_path, "a.txt", "columns: [mass, radius, prior]").parts
+    (second,) = samples_in(tmp_path, "b.txt", "columns: [weight, mass, radius]").parts
     assert first.values == pytest.approx(second.values)
 
 
 def test_weights_under_other_names_are_not_lost(tmp_path):
     for name, column in (("weight", RADIUS), ("logwt", np.log(RADIUS))):
         np.savetxt(tmp_path / name, np.column_stack([SAMPLES, column]), header=f"M R {name}")
-    (first,), (second,) = samples_in(tmp_path, "weight", ""), samples_in(tmp_path, "logwt")
+    (first,), (second,) = (
+        samples_in(tmp_path, "weight", "").parts,
+        samples_in(tmp_path, "logwt").parts,
+    )
     assert first.values == pytest.approx(second.values)
 
 
@@ -172,7 +175,7 @@ def test_a_merger_takes_the_source_frame(tmp_path):
     )
     header = "mass_1 mass_2 mass_1_source mass_2_source lambda_1 lambda_2"
     np.savetxt(tmp_path / "gw", np.hstack([1.1 * masses, masses, 30 * lambdas]), header=header)
-    (merger,) = read(tmp_path, "- {type: merger, file: gw}", "o.yaml")
+    (merger,) = read(tmp_path, "- {type: merger, file: gw}", "o.yaml").parts
     assert merger.chirp_mass == pytest.approx((1.8 * 1.4) ** 0.6 / 3.2**0.2, rel=0.01)
 
 
@@ -181,7 +184,7 @@ def test_a_band_takes_its_units_from_its_header(density, tmp_path):
     (tmp_path / "b").write_text(
         f"{density},low [GeV/fm^3],high [GeV/fm^3]\n.32,.01,.03\n1.1,.3,.9\n"
     )
-    (band,) = read(tmp_path, "- {type: pressure_band, file: b}", "o.yaml")
+    (band,) = read(tmp_path, "- {type: pressure_band, file: b}", "o.yaml").parts
     assert [*band.densities, *band.lows] == pytest.approx([1.9674, 6.763, 10, 300], rel=1e-3)
 
 
@@ -247,6 +250,6 @@ def test_public_files_of_every_kind(public_data, tmp_path):
     entries.append(
         f"{{type: merger, file: {folder}/gw/GW190425_McQL1L2weights.npy, columns: {columns}}}"
     )
-    *stars, first, second = read(tmp_path, f"observations: [{', '.join(entries)}]", "o.yaml")
+    *stars, first, second = read(tmp_path, f"observations: [{', '.join(entries)}]", "o.yaml").parts
     assert len(stars) == 8
     assert [first.chirp_mass, second.chirp_mass] == pytest.approx([1.186, 1.44], abs=0.005)

@@ -36,8 +36,8 @@ IN_SI = QTable(
 
 def assert_are_the_stars(observations):
     (found,), (typed,) = (
-        observations,
-        read_observations([*STARS.assign(type="gaussian").to_dict("records")]),
+        observations.parts,
+        read_observations([*STARS.assign(type="gaussian").to_dict("records")]).parts,
     )
     assert observations.names == ("#2", "0740")
     assert [*found.masses, *found.values] == pytest.approx([1.4, 2.07, 12.1, 11.5])
@@ -172,8 +172,9 @@ def test_a_nicer_release_as_it_comes(name, tmp_path):
 
 def test_a_merger_release_needs_no_yaml(tmp_path):
     shutil.copy(DATA / "cases/stars/pesummary.h5", tmp_path)
-    (found,), (clean,) = map(
-        read_observations, [tmp_path / "pesummary.h5", DATA / "cases/stars/clean_merger.yaml"]
+    (found,), (clean,) = (
+        read_observations(x).parts
+        for x in [tmp_path / "pesummary.h5", DATA / "cases/stars/clean_merger.yaml"]
     )
     assert found.chirp_mass == pytest.approx(clean.chirp_mass, rel=1e-4)
 

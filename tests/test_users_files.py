@@ -63,7 +63,8 @@ def test_overwriting_removes_only_our_unchanged_plots(fit, tmp_path):
 
 def test_a_fit_without_a_manifest_can_be_overwritten(fit, tmp_path):
     fit.save(tmp_path, plots=False)
-    (tmp_path / ".eosinfer.json").unlink()
+    for later in (".eosinfer.json", "fit.html"):  # 0.1.0 wrote neither
+        (tmp_path / later).unlink()
     (tmp_path / "corner.png").write_text("mine")
     with pytest.raises(eosinfer.InputError, match="already holds a fit"):
         fit.save(tmp_path, plots=False)
@@ -112,7 +113,7 @@ def test_a_full_disk_leaves_nothing(tmp_path, monkeypatch):
 
 
 TERMINATED = """
-import os, pathlib, sys, eosinfer, eosinfer.api.fits
+import os, pathlib, sys, eosinfer, eosinfer.api.saving
 owner, name = {place}
 inner = getattr(owner, name)
 setattr(owner, name, lambda *arguments: (os.kill(os.getpid(), 15), inner(*arguments))[1])
@@ -121,7 +122,8 @@ eosinfer.load_fit(sys.argv[1]).save("out", plots=False)
 
 
 @pytest.mark.parametrize(
-    ("place", "count"), [("eosinfer.api.fits, 'fit_files'", 0), ("pathlib.Path, 'write_bytes'", 7)]
+    ("place", "count"),
+    [("eosinfer.api.saving, 'fit_files'", 0), ("pathlib.Path, 'write_bytes'", 8)],
 )
 def test_a_terminated_save_leaves_all_or_nothing(place, count, tmp_path):
     script = TERMINATED.format(place=place)

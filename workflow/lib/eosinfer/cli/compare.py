@@ -1,6 +1,7 @@
 """`eosinfer compare`."""
 
 import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,9 +9,10 @@ import typer
 
 from eosinfer import display
 from eosinfer.cli import output
-from eosinfer.cli.fit import title_of
+from eosinfer.cli.results import Level, Quantities
 from eosinfer.errors import InputError
 from eosinfer.outputs import OutputFolder
+from eosinfer.quantities import COMMON_COLUMNS, title_of
 from eosinfer.storage import Record, table_text
 
 if TYPE_CHECKING:
@@ -20,31 +22,39 @@ Files = dict[str, bytes | str]
 
 
 def _with_error(row: Record, key: str) -> str:
-    if math.isnan(row[key]):
-        return f"– ({row['note']})" if key == "log_bayes_factor" else "–"
-    return f"{row[key]:.2f} ± {row[f'{key}_error']:.2f}"
+    found = "–" if math.isnan(row[key]) else f"{row[key]:.2f} ± {row[f'{key}_error']:.2f}"
+    return f"{found} ({row['note']})" if key == "log_bayes_factor" and row["note"] else found
 
 
-def _compare_fits(folders: list[Path], files: Files | None) -> tuple[list[Record], str]:
-    from eosinfer.inference.comparison import COMMON_COLUMNS, side_by_side
+def _compare_fits(
+    folders: dict[str, Path], names: Sequence[str], level: float, latex: bool, files: Files | None
+) -> tuple[list[Record], str]:
+    from eosinfer.api.latex import latex_table
+    from eosinfer.inference.bands import share_names
+    from eosinfer.inference.comparison import side_by_side
     from eosinfer.inference.result import FitResult
 
-    fits = {str(folder): FitResult.load(folder) for folder in folders}
-    rows = side_by_side(fits)
+    fits = {name: FitResult.load(folder) for name, folder in folders.items()}
+    rows = side_by_side(fits, names, level)
     lines = [["model", *(row["model"] for row in rows)]]
-    for column in COMMON_COLUMNS:
-        cells = (
-            [display.number(row[f"{column}.{q}"]) for q in ("q50", "q05", "q95")] for row in rows
-        )
-        lines.append([title_of(column), *("{} ({} to {})".format(*cell) for cell in cells)])
+    for column in names:
+        cells = ([display.number(row[f"{column}.{q}"]) for q in share_names(level)] for row in rows)
+        lines.append([title_of(column), *("{1} ({0} to {2})".format(*cell) for cell in cells)])
     for title, key in (("ln Z", "log_evidence"), ("ln Bayes factor", "log_bayes_factor")):
         lines.append([title, *(_with_error(row, key) for row in rows)])
     if files is not None:
         from eosinfer.plots import models, style
 
         files |= {"comparison.csv": table_text(rows)}
-        files |= style.rendered(models.overlay(fits), "comparison")
-    return rows, display.table(lines, ["median (90%)", *map(display.printable, fits)])
+        files |= {"comparison.tex": latex_table(fits, names, level)} if latex else {}
+        files |= style.rendered(models.overlay(fits, level), "comparison")
+    if latex:
+        return rows, latex_table(fits, names, level).rstrip()
+    data: dict[str, list[str]] = {}
+    for row in rows:
+        data.setdefault(row["observations"], []).append(row["fit"])
+    notes = [f"The data of {', '.join(own)}: {named}" for named, own in data.items()]
+    return rows, display.Sheet("", [f"median ({100 * level:g}%)", *fits], lines, notes).text()
 
 
 def _rank_catalogue(
@@ -70,16 +80,26 @@ def compare(
     out: Annotated[
         Path | None, typer.Option(help="A folder for the tables and the overlay.")
     ] = None,
+    quantity: Quantities = None,
+    level: Level = 0.9,
+    label: Annotated[list[str] | None, typer.Option(help="One for each fit.")] = None,
+    latex: Annotated[bool, typer.Option("--latex", help="Print a LaTeX table.")] = False,
     json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
-    """Put saved fits side by side, or rank the catalogue's tables against observations."""
+    """Put saved fits of any models and data side by side, or rank the catalogue's tables."""
     if catalogue:  # more observations may follow the first
         more = [x for x in fits or () if not (x.is_dir() or x.name == "fit.npz")]
         catalogue, fits = [*catalogue, *map(str, more)], [x for x in fits or () if x not in more]
     if not fits and not catalogue:
         raise InputError("name the folders of saved fits, or --catalogue OBSERVATIONS")
     folder, files = (None, None) if out is None else (OutputFolder(out, "compare"), Files())
-    found = {"fits": _compare_fits(fits, files)} if fits else {}
+    if label and len({*label}) != len(fits or ()):
+        raise InputError("give a different --label for each fit")
+    if latex and (json or catalogue):
+        raise InputError("--latex is for fits alone, without --json or --catalogue")
+    named = dict(zip(label or map(str, fits or ()), fits or (), strict=False))
+    names = [*dict.fromkeys(quantity or COMMON_COLUMNS)]
+    found = {"fits": _compare_fits(named, names, level, latex, files)} if fits else {}
     inputs: tuple[Path, ...] = ()
     if catalogue:
         from eosinfer.observations.files import read_observations

@@ -2,7 +2,7 @@
 
 import typer
 
-from eosinfer.cli import compare, curve, diff, fit, published, study
+from eosinfer.cli import compare, curve, diff, fit, published, results, study
 from eosinfer.cli.process import one_line_errors
 
 app = typer.Typer(
@@ -15,6 +15,11 @@ app = typer.Typer(
 )
 for command in (
     fit.fit,
+    results.predict,
+    results.band,
+    results.star,
+    results.leave_one_out,
+    results.plot,
     published.published,
     curve.curve,
     curve.catalogue,
