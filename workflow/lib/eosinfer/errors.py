@@ -6,7 +6,14 @@ class EosinferError(Exception):
 
 
 class InputError(EosinferError, ValueError):
-    """A file, a setting or an argument cannot be used."""
+    """A file, a setting or an argument cannot be used. It is a ValueError.
+
+    Examples
+    --------
+    >>> eosinfer.load_eos("SLI")
+    Traceback (most recent call last):
+    eosinfer.errors.InputError: SLI: is neither a file nor in the catalogue; did you mean SLY?
+    """
 
 
 class ArgumentError(InputError, TypeError):
@@ -14,4 +21,11 @@ class ArgumentError(InputError, TypeError):
 
 
 class ConvergenceError(EosinferError, RuntimeError):
-    """The sampler did not converge within its limit."""
+    """The sampler did not converge within its limit. It is a RuntimeError.
+
+    Examples
+    --------
+    >>> eosinfer.fit("J0740", preset="paper", settings={"sampler": {"max_steps": 10}})
+    Traceback (most recent call last):
+    eosinfer.errors.ConvergenceError: no convergence in 10 steps: ...
+    """

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from eosinfer.arguments import public
 from eosinfer.eos.compose import compose_members, read_compose
 from eosinfer.eos.layout import ALIASES, reading_of
 from eosinfer.eos.names import CATALOGUE_FILE, catalogue_names
@@ -43,6 +44,7 @@ def checked_surface(surface: str | None) -> str | None:
     return surface
 
 
+@public
 def load_eos(
     source: Any,
     *,
@@ -50,11 +52,24 @@ def load_eos(
     units: Sequence[str] | None = None,
     surface: str | None = None,
 ) -> Eos:
-    """A catalogue table by its name, in any case; or a file, a CompOSE folder or a DataFrame.
+    """Read an equation of state.
 
-    `columns` names a table's columns in order (pressure, energy_density, baryon_density, skip),
-    and `units` gives their units. `surface` is bare or crust, for a table that starts at a high
-    density. Each is needed only where the table leaves it open.
+    Parameters
+    ----------
+    source : str, path or DataFrame
+        A name in the catalogue, in any case; a file; or CompOSE's folder.
+    columns : strs
+        The table's columns in order: pressure, energy_density, baryon_density or skip. This and
+        the next two are needed only where the table leaves them open.
+    units : strs
+        Their units, such as MeV/fm3, g/cm3 or 1/fm3.
+    surface : str
+        bare or crust, for a table that starts at a high density.
+
+    Examples
+    --------
+    >>> print(f"{eosinfer.load_eos('SLY').pressure(1.0):.2f}")
+    2.36
     """
     surface = checked_surface(surface)
     if isinstance(source, str) and source.upper() in catalogue_names():

@@ -26,7 +26,20 @@ def _filled_in(pressures: Floats, energies: Floats) -> tuple[Floats, Floats]:
 
 @dataclass(frozen=True, eq=False)
 class Eos:
-    """Cold matter. Densities are in ρ_sat; pressures and energy densities in MeV/fm³."""
+    """Cold matter as a table, from `load_eos` or a model's `eos`. `solve` gives its stars.
+
+    Attributes
+    ----------
+    densities : array
+        Of rest mass, in ρ_sat.
+    pressures, energy_densities : array
+        In MeV/fm³.
+
+    Examples
+    --------
+    >>> eosinfer.load_eos("SLY").energy_density([1.0, 2.0]).round().tolist()
+    [155.0, 315.0]
+    """
 
     name: str
     densities: Floats = field(repr=False)
@@ -81,15 +94,15 @@ class Eos:
         return rows
 
     def pressure(self, density: ArrayLike) -> Floats:
-        """P at each rest-mass density; NaN outside the table."""
+        """P in MeV/fm³ at each rest-mass `density` in ρ_sat; NaN outside the table."""
         return self._at_density(density, PRESSURE)
 
     def energy_density(self, density: ArrayLike) -> Floats:
-        """ε at each rest-mass density; NaN outside the table."""
+        """ε in MeV/fm³ at each rest-mass `density` in ρ_sat; NaN outside the table."""
         return self._at_density(density, ENERGY)
 
     def proton_fraction(self, density: ArrayLike) -> Floats:
-        """Protons per baryon at each rest-mass density; NaN outside the core."""
+        """Protons per baryon at each rest-mass `density` in ρ_sat; NaN outside the core."""
         if self.composition is None:
             raise InputError(f"{self.name} has no composition; metamodel and mean-field have one")
         known, fractions = self.composition

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from eosinfer.arguments import public
 from eosinfer.arrays import Floats, Ints
 from eosinfer.display import Sheet, number
 from eosinfer.eos import sets
@@ -24,7 +25,14 @@ INDEX = "eos"
 
 
 class EosSet(Model):
-    """What `load_eos_set` gives. `names` and the prior `weights` are in the set's order."""
+    """What `load_eos_set` gives. `names` and the prior `weights` are in the set's order.
+
+    Examples
+    --------
+    >>> tables = eosinfer.load_eos_set(["SLY", "MPA1"])
+    >>> print(f"{eosinfer.solve(tables.eos('MPA1')).max_mass:.2f}")
+    2.46
+    """
 
     name = "eos-set"
     crust = None
@@ -121,6 +129,7 @@ def _from_hdf5(path: Path, weights: Any, members: sets.Members) -> tuple[EosSet,
     return found, weights if stored is None else path
 
 
+@public
 def load_eos_set(
     source: Any,
     weights: Any = None,
@@ -133,11 +142,19 @@ def load_eos_set(
 
     Parameters
     ----------
-    source : a folder of tables; an HDF5 file with a table for each EoS in its group `eos`; or a
-        list of EoS, of names in the catalogue, or of paths.
-    weights : the prior's, as numbers in the set's order, a mapping by name, or the path of a
-        table. By default those that come with the set, or else equal ones.
-    columns, units, surface : as for `load_eos`, for every table.
+    source : path or list
+        A folder of tables; an HDF5 file with a table for each EoS in its group `eos`; or a list of
+        EoS, of names in the catalogue, or of paths.
+    weights : floats, dict or path
+        The prior's: in the set's order, by name, or in a table. By default those that come with
+        the set, or else equal ones.
+    columns, units, surface
+        As for `load_eos`, for every table.
+
+    Examples
+    --------
+    >>> eosinfer.load_eos_set(["SLY", "MPA1"], weights=[3, 1]).weights.tolist()
+    [0.75, 0.25]
     """
     if not is_path(source):
         told: dict[str, Any] = {"columns": columns, "units": units, "surface": surface}

@@ -25,6 +25,13 @@ class GaussianProcess(Ranged):
     """`mean_cs2` is the level to which the mean rises; `amplitude` is σ and `length` is ℓ.
 
     `mode_1`, … are standard normal. `modes` sets their number, which is the resolution.
+
+    It takes the parameters of `Model`.
+
+    Examples
+    --------
+    >>> eosinfer.GaussianProcess(modes=8).parameter_names[-1]
+    'mode_8'
     """
 
     name = "gaussian-process"

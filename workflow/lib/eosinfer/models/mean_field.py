@@ -115,6 +115,13 @@ class MeanField(Nucleonic):
     """By its saturation: `n0` (fm⁻³), `E0`, `K`, `J`, `L` (MeV), `mstar` = M*/M, and ζ = `zeta`.
 
     `eos` and `predict` also take the name of a published set, or a dict of couplings.
+
+    It takes the parameters of `Model`.
+
+    Examples
+    --------
+    >>> print(f"{eosinfer.MeanField().eos('FSU2R').proton_fraction(2.0):.1f}")
+    0.1
     """
 
     name = "mean-field"

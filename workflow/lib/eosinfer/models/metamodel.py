@@ -141,6 +141,14 @@ class Metamodel(Nucleonic):
     """Nuclear parameters in MeV. Above `break_density` (ρ_sat) c_s² is piecewise linear.
 
     With `extension=False` matter is the metamodel's for as long as it is stable and causal.
+
+    It takes the parameters of `Model`.
+
+    Examples
+    --------
+    >>> model = eosinfer.Metamodel(extension=False, bounds={"L_sym": (30, 90), "Z_sym": 0})
+    >>> model.bounds["L_sym"], "Z_sym" in model.parameter_names
+    ((30.0, 90.0), False)
     """
 
     name = "metamodel"

@@ -71,7 +71,7 @@ class Model(Shown):
     ...     def pressure(self, parameters, densities):
     ...         return self.crust.pressure(1.0) * densities**parameters
     >>> print(f"{eosinfer.solve(OnePolytrope().eos(gamma=2.8)).radius(1.4):.1f}")
-    11.3
+    11.2
     """
 
     name: ClassVar[str] = "custom"

@@ -13,7 +13,15 @@ from eosinfer.settings.fit import PriorSettings
 
 
 class Polytropes(Model):
-    """Polytropes between `densities`; by default the paper's five. Parameters: P1, P2, …"""
+    """Polytropes between `densities`; by default the paper's five. Parameters: P1, P2, …
+
+    It takes the parameters of `Model`. Pressures are in MeV/fm³.
+
+    Examples
+    --------
+    >>> eosinfer.Polytropes(segments=3).parameter_names
+    ('P1', 'P2', 'P3')
+    """
 
     name = "polytropes"
     causalities = ("local", "secant")

@@ -22,7 +22,16 @@ def _depths(resolution: float) -> Floats:
 
 
 class QuarkStar(Ranged):
-    """A bare surface at `surface_density` (ρ_sat), where ε = ρc², and c_s² = `cs2` throughout."""
+    """A bare surface at `surface_density` (ρ_sat), where ε = ρc², and c_s² = `cs2` throughout.
+
+    It takes the parameters of `Model`.
+
+    Examples
+    --------
+    >>> eos = eosinfer.QuarkStar().eos(surface_density=1.6, cs2=1 / 3)
+    >>> print(f"{eosinfer.solve(eos).max_mass:.1f}")
+    2.0
+    """
 
     name = "quark-star"
     crust = None

@@ -12,7 +12,15 @@ from eosinfer.models.model import Model
 
 
 class SoundSpeed(Model):
-    """c_s² at each of `densities`, flat from 0 to 1. It starts at the crust's; it ends flat."""
+    """c_s² at each of `densities`, flat from 0 to 1. It starts at the crust's; it ends flat.
+
+    It takes the parameters of `Model`.
+
+    Examples
+    --------
+    >>> eosinfer.SoundSpeed([2.0, 7.4]).parameter_names
+    ('cs2_1', 'cs2_2')
+    """
 
     name = "sound-speed"
 

@@ -22,7 +22,15 @@ _POWERS = np.vander(np.linspace(0, _BOUNDED_UP_TO, 33), 4, increasing=True).T
 
 
 class Spectral(Model):
-    """Four coefficients, flat within `bounds` where 0.6 ≤ Γ ≤ 4.5 and causal to 7.4 ρ_sat."""
+    """Four coefficients, flat within `bounds` where 0.6 ≤ Γ ≤ 4.5 and causal to 7.4 ρ_sat.
+
+    It takes the parameters of `Model`.
+
+    Examples
+    --------
+    >>> eosinfer.Spectral().bounds['gamma0']
+    (0.2, 2.0)
+    """
 
     name = "spectral"
     bounds = {  # noqa: RUF012

@@ -19,6 +19,14 @@ class Transition(Polytropes):
 
     The onset lies between the first and the last of `densities`. Pressures above it belong to
     the hadronic matter that the transition cuts off.
+
+    It takes the parameters of `Model`. Pressures are in MeV/fm³.
+
+    Examples
+    --------
+    >>> eos = eosinfer.Transition().eos([12, 60, 150, 300, 2.2, 0.9, 1.0])
+    >>> bool(eosinfer.solve(eos).has_twins)
+    True
     """
 
     name = "transition"

@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from eosinfer.arguments import public
 from eosinfer.errors import InputError
 from eosinfer.observations.collection import MAX_OBSERVATIONS, Observations, combined
 from eosinfer.observations.columns import Listed
@@ -171,18 +172,21 @@ def _are_entries(rows: Sequence[Any]) -> bool:
     )
 
 
+@public
 def published(*names: str, spin: bool = True) -> Observations:
     """The published observations that are built in; `eosinfer published` lists them.
 
     Parameters
     ----------
-    names : such as J0740, GW170817 or chiral-eft; another analysis as in J0030:riley2019.
-    spin : False takes the pulsars as static, as many papers do.
+    names : str
+        Such as J0740, GW170817 or chiral-eft; another analysis as in J0030:riley2019.
+    spin : bool
+        False takes the pulsars as static, as many papers do.
 
     Examples
     --------
-    >>> published("J0030", "GW170817")
-    Observations(J0030, GW170817)
+    >>> eosinfer.published("J0030", "GW170817").names
+    ('J0030', 'GW170817')
     """
     if not (names and all(isinstance(name, str) for name in names)):
         raise InputError(f"published takes names as separate arguments: {', '.join(registry())}")
@@ -211,11 +215,23 @@ def _is_name(text: str) -> bool:
     return is_published(text)
 
 
+@public
 def read_observations(path: Any, *, columns: Listed = None) -> Observations:
     """Read a table of stars, a release of samples, a YAML file of entries, or a published name.
 
-    From Python it also takes a DataFrame, an astropy Table, or a list of dicts: stars, or
-    entries. `columns` explains a table's columns, as in {"probability": "skip"}.
+    Parameters
+    ----------
+    path : str, path, DataFrame, astropy Table or list
+        A list may hold any of those, or dicts: stars, or entries as in an observations file.
+        Masses are in Msun, radii in km, and errors 1σ.
+    columns : list or dict
+        Explains a table's columns, as in {"probability": "skip"}.
+
+    Examples
+    --------
+    >>> star = {"name": "A", "mass": "1.4 ± 0.1", "radius": "12.0 +0.9 -0.6"}
+    >>> eosinfer.read_observations([star, {"type": "max_mass", "upper": 2.3}]).names
+    ('A', 'max_mass 2')
     """
     if isinstance(path, Observations):
         return path

@@ -53,16 +53,20 @@ class Likelihood:
 
     Parameters
     ----------
-    name : one name, or one for each column that the function returns.
-    function : `function(stars, **parameters)` gives ln L for each EoS of a batch. `stars` has
-        the look-ups of `solve` with a first axis over the EoS. NaN rules an EoS out.
-    parameters : the prior of each parameter of its own, as (low, high) or a frozen scipy.stats
+    name : str or strs
+        One name, or one for each column that the function returns.
+    function : function
+        `function(stars, **parameters)` gives ln L for each EoS of a batch. `stars` has the look-ups
+        of `Stars`, in their units, with a first axis over the EoS. NaN rules an EoS out.
+    parameters : dict
+        The prior of each parameter of its own, as (low, high) or a frozen scipy.stats
         distribution. Likelihoods that declare the same name share that parameter.
-    role : `data`, or `prior` for what shapes the prior and earns no evidence, such as theory.
+    role : str
+        data, or prior for what shapes the prior and earns no evidence, such as theory.
 
     Examples
     --------
-    >>> Likelihood("mine", lambda stars: -0.5 * ((stars.radius(1.6) - 12.0) / 0.5) ** 2)
+    >>> eosinfer.Likelihood("mine", lambda stars: -0.5 * ((stars.radius(1.6) - 12.0) / 0.5) ** 2)
     Likelihood(mine)
     """
 

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from eosinfer.arguments import public
 from eosinfer.arrays import Floats
 from eosinfer.errors import InputError
 from eosinfer.observations.collection import Observations
@@ -10,6 +11,7 @@ from eosinfer.observations.gaussian import GaussianInertia, GaussianStars
 from eosinfer.observations.gaussian_mergers import GaussianMergers
 from eosinfer.observations.tides import chirp_mass_of, tidal_shares
 from eosinfer.observations.wrappers import wrapped
+from eosinfer.structure.lookups import numbers
 from eosinfer.structure.stars import SpinningStars, Stars
 
 DOUBLE_PULSAR_MASS = 1.338  # J0737−3039A
@@ -29,6 +31,11 @@ def _each(
     return np.broadcast_to(values, count)
 
 
+def _refuse_other_truths(stars: object) -> None:
+    if not isinstance(stars, Stars):
+        raise InputError(f"stars: must be what solve gives, as in solve('SLY') (got {stars!r:.60})")
+
+
 def _on_any_branch(stars: Stars, masses: Floats, quantity: str, lots: Floats) -> Floats:
     """`lots` [branch, mass] choose between the branches that hold a mass."""
     options = np.array([getattr(branch, quantity)(masses) for branch in stars.branches])
@@ -42,6 +49,7 @@ def _on_any_branch(stars: Stars, masses: Floats, quantity: str, lots: Floats) ->
     )
 
 
+@public
 def mock_observations(
     stars: Stars,
     masses: ArrayLike,
@@ -53,13 +61,30 @@ def mock_observations(
     dither: bool = True,
     seed: Seed = 0,
 ) -> Observations:
-    """Measure stars of these true masses, with Gaussian noise unless `dither` is off.
+    """Measure stars of a known EoS.
 
-    The errors and their correlation are one for all stars, or one for each.
-    A mass that several branches hold is put on one of them at random. `inertia_error` adds
-    the moment of inertia at 1.338 Msun, with that relative error.
+    Parameters
+    ----------
+    stars : Stars
+        The truth, from `solve`.
+    masses : floats
+        The true ones, in Msun. One that several branches hold is put on one of them at random.
+    mass_error, radius_error, correlation : floats
+        1σ, in Msun and km; one for all stars, or one for each.
+    inertia_error : float
+        Adds the moment of inertia at 1.338 Msun, with this relative error.
+    dither : bool
+        Whether to add Gaussian noise.
+    seed : int
+        Of the noise.
+
+    Examples
+    --------
+    >>> len(eosinfer.mock_observations(eosinfer.solve("SLY"), [1.2, 1.4, 1.9], radius_error=0.3))
+    3
     """
-    random, true_masses = np.random.default_rng(seed), np.array(masses, dtype=float, ndmin=1)
+    _refuse_other_truths(stars)
+    random, true_masses = np.random.default_rng(seed), np.atleast_1d(numbers(masses, "masses"))
     count = len(true_masses)
     errors = _each("mass_error", mass_error, count), _each("radius_error", radius_error, count)
     tilts = _each("correlation", correlation, count, -1, 1)
@@ -69,9 +94,7 @@ def mock_observations(
     )
     scores = tilts * noise[0, 1:] + np.sqrt(1 - tilts**2) * noise[1, 1:]
     measured = true_masses + errors[0] * noise[0, 1:], radii + errors[1] * scores
-    parts = [
-        wrapped(GaussianStars.create(*measured, *errors, tilts), getattr(stars, "hertz", 0), 1)
-    ]
+    parts = [wrapped(GaussianStars.create(*measured, *errors, tilts), stars.hertz, 1)]
     if inertia_error is not None:
         inertia = float(stars.spinning(0).moment_of_inertia(DOUBLE_PULSAR_MASS))
         error = _each("inertia_error", inertia_error, 1)[0] * inertia
@@ -82,6 +105,7 @@ def mock_observations(
     return Observations(parts)
 
 
+@public
 def mock_mergers(
     stars: Stars,
     masses: ArrayLike,
@@ -92,11 +116,26 @@ def mock_mergers(
     dither: bool = True,
     seed: Seed = 0,
 ) -> Observations:
-    """Measure mergers of these true masses [merger, 2], as `mock_observations` does stars.
+    """Measure mergers of a known EoS.
 
-    Each error is one for all, or one for each. That of the source's chirp mass is in Msun.
+    Parameters
+    ----------
+    stars : Stars
+        The truth, from `solve`.
+    masses : pairs of floats
+        The true ones of each merger, in Msun.
+    lambda_tilde_error, mass_ratio_error, chirp_mass_error : floats
+        1σ; one for all, or one for each. That of the source's chirp mass is in Msun.
+    dither, seed
+        As for `mock_observations`.
+
+    Examples
+    --------
+    >>> eosinfer.mock_mergers(eosinfer.solve("SLY"), [[1.4, 1.3], [1.6, 1.2]]).names
+    ('merger 1', 'merger 2')
     """
-    random, pairs = np.random.default_rng(seed), np.array(masses, dtype=float, ndmin=2)
+    _refuse_other_truths(stars)
+    random, pairs = np.random.default_rng(seed), np.atleast_2d(numbers(masses, "masses"))
     if pairs.shape[1:] != (2,) or not len(pairs):
         raise InputError("mock mergers need a pair of masses each, as in [[1.4, 1.3], [1.6, 1.2]]")
     if isinstance(stars, SpinningStars):

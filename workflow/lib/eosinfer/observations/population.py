@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from eosinfer.arguments import public
 from eosinfer.arrays import Floats
 from eosinfer.compiled import kernel
 from eosinfer.errors import InputError
@@ -34,14 +35,26 @@ def _normalise(values: Floats, step: float, cells: Floats) -> None:
 class Population:
     """p(M), with parameters that are fitted along with the EoS. Without a density it is flat.
 
-    `density(masses, stars, **parameters)` gives p [EoS, mass] up to a factor. Each parameter
-    comes as a column [EoS, 1]; `parameters` gives its prior, as for a `Likelihood`.
+    Parameters
+    ----------
+    density : function
+        `density(masses, stars, **parameters)` gives p [EoS, mass] up to a factor, at masses in
+        Msun. Each parameter comes as a column [EoS, 1].
+    parameters : dict
+        The prior of each, as for a `Likelihood`.
+
+    Examples
+    --------
+    >>> power = eosinfer.Population(lambda masses, stars, slope: masses**slope, {"slope": (-4, 0)})
+    >>> list(power.parameters)
+    ['slope']
     """
 
     units: ClassVar[Mapping[str, str]] = {}
     panel: ClassVar[float] = 2 * _STEP
     """Msun, over which p changes little."""
 
+    @public
     def __init__(
         self,
         density: Callable[..., Any] | None = None,

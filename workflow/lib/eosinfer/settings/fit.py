@@ -142,6 +142,32 @@ class SamplerSettings(Settings):
 
 
 class FitSettings(Settings):
+    """All the settings of a fit. `fit` takes them as a dict too.
+
+    Parameters
+    ----------
+    model : dict
+        `name`, and the parameters of `Model`.
+    prior : dict
+        `shape` (flat-radius, log-uniform or uniform), `flat_radius_range` in km, `regularizer` (λ
+        or None), `min_max_mass` in Msun, and `pressure_floors` as pairs of ρ_sat and MeV/fm³.
+    likelihood : dict
+        `kind` (marginal or profile), `population` (fitted or flat), `mass_range` in Msun, and
+        `normalise_to_max_mass`.
+    sampler : dict
+        `name` (mixture or emcee), `walkers`, `effective_samples`, `autocorrelation_times`,
+        `max_steps`, `optimiser_starts`, and for a set `effective_eos`.
+    most_likely : str
+        likelihood or posterior: what the most likely EoS maximises.
+    evidence : bool
+        Whether to compute ln Z.
+
+    Examples
+    --------
+    >>> eosinfer.FitSettings(prior={"min_max_mass": 2.0}).prior.shape
+    'flat-radius'
+    """
+
     model: ModelSettings = Field(default_factory=ModelSettings)
     prior: PriorSettings = Field(default_factory=PriorSettings)
     likelihood: LikelihoodSettings = Field(default_factory=LikelihoodSettings)
