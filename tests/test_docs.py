@@ -1,5 +1,7 @@
 """The docs' examples run, and their numbers are those of the committed tables."""
 
+import doctest
+import inspect
 import re
 import shutil
 import sys
@@ -21,15 +23,48 @@ def blocks(page, languages):
 @pytest.mark.slow
 def test_the_tutorial(tmp_path):
     define = 'set -e; eosinfer() { python -m eosinfer "$@"; }\n'
-    for language, code in blocks("docs/tutorial.md", "sh|python"):
-        run(
-            *(["sh", "-c", define + code] if language == "sh" else [sys.executable, "-c", code]),
-            cwd=tmp_path,
-        )
+    for _, code in blocks("docs/tutorial.md", "sh"):
+        run("sh", "-c", define + code, cwd=tmp_path)
+    code = "".join(code for _, code in blocks("docs/tutorial.md", "python"))
+    printed = run(sys.executable, "-c", code, cwd=tmp_path).stdout
+    assert all(word in printed for word in ("lambda_tilde", "X-1", "Salmi"))
+    assert re.search(r"R_\{1.4\}.* \$11\.\d+\^", (tmp_path / "table.tex").read_text())
     assert all(
-        (tmp_path / name).exists()
-        for name in ("first/mass_radius.png", "both/comparison.png", "pressure.pdf")
+        (tmp_path / x).stat().st_size > 10_000 for x in ("polytropes/fit.html", "figure.pdf")
     )
+
+
+def public_objects():
+    """With the methods that the reference shows."""
+    reference = (ROOT / "docs/api.rst").read_text()
+    for name in set(eosinfer.__all__) - {"__version__"}:
+        assert re.search(rf":: {name}\b", reference)
+        yield getattr(eosinfer, name)
+    yield from (x for name, x in vars(eosinfer.Fit).items() if name[0] != "_" and name != "sheet")
+    yield from (eosinfer.Model.eos, eosinfer.Model.predict, eosinfer.Observations.without)
+    yield eosinfer.Stars.spinning
+
+
+def test_every_public_name_has_its_parameters_and_an_example():
+    for each in public_objects():
+        assert each.__doc__, each
+        made_by_users = inspect.isfunction(each) or hasattr(each.__init__, "__wrapped__")
+        asked = dict(inspect.signature(each).parameters) if made_by_users else {}
+        asked.pop("self", None)
+        assert ">>>" in each.__doc__ or not (asked or inspect.isclass(each)), each
+        text = each.__doc__ + eosinfer.Model.__doc__ * ("parameters of `Model`" in each.__doc__)
+        for name in asked:
+            assert re.search(rf"(?m)^ *(\w+, )*{name}\b", text), (each, name)
+
+
+@pytest.mark.slow
+def test_the_examples_in_docstrings(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names, runner = {"eosinfer": eosinfer}, doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
+    for each in dict.fromkeys([eosinfer.fit, *public_objects()]):
+        test = doctest.DocTestParser().get_doctest(each.__doc__, names, str(each), None, None)
+        assert not runner.run(test, clear_globs=False).failed
+        names.setdefault("fit", test.globs["fit"])
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/models.md", "docs/own-likelihoods.md"])
