@@ -7,6 +7,7 @@ extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 # The source folder is the project's, since the pages link to files beside docs/.
 root_doc = "docs/index"
 include_patterns = ["README.md", "CHANGELOG.md", "docs/*.*", "results/sensitivity/claims.md"]
+exclude_patterns = [".*", "build", "site"]
 myst_enable_extensions = ["html_image"]
 myst_heading_anchors = 3
 default_role = "literal"

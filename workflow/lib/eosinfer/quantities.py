@@ -43,7 +43,7 @@ OF_EOS = {
     "max_mass": Quantity("Msun", "Mmax", r"M_\mathrm{max}"),
     "peak_sound_speed_squared": Quantity("", "peak cs²", r"c_{s,\mathrm{peak}}^2"),
     "peak_density": Quantity("rho_sat", "ρ at peak cs²", r"\rho_\mathrm{peak}"),
-    "has_twins": Quantity("", "twins"),
+    "has_twins": Quantity("", "twins", r"p(\mathrm{twins})"),
 }
 QUANTITIES = OF_MASS | OF_DENSITY | OF_EOS
 OF_TIDES = ("tidal_deformability", "moment_of_inertia")

@@ -99,7 +99,7 @@ class Fit(Shown):
 
     @functools.cached_property
     def samples(self) -> "pd.DataFrame":
-        """A row per draw: the parameters, max_mass, radius_1.4, radius_2, …, and log_posterior."""
+        """A row per draw, with the parameters, max_mass, radius_1.4, radius_2, …, and log_posterior."""
         import pandas as pd
 
         table = pd.DataFrame(self.result.samples)
@@ -207,7 +207,7 @@ class Fit(Shown):
 
     @property
     def effective_size(self) -> float:
-        """For an EoS set, 1/Σw²: how many of its EoS the result rests on."""
+        """For an EoS set, 1/Σw², which is how many of its EoS the result rests on."""
         return float(self._of_set()["size"])
 
     @property

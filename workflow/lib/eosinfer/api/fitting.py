@@ -58,7 +58,8 @@ def fit(
 
     Raises
     ------
-    InputError, ConvergenceError
+    ConvergenceError
+        If the chain does not converge within `sampler.max_steps`.
 
     Examples
     --------

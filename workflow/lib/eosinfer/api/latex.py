@@ -58,7 +58,13 @@ def latex_table(
     if prior:
         tables["Prior"] = next(iter(fits.values())).values(names, prior=True)
     units = [next((x for fit in fits.values() if (x := fit.unit_of(name))), "") for name in names]
-    cells = [[with_errors(ends) for ends in intervals(x, level)] for x in tables.values()]
+    cells = [
+        [
+            f"${values.mean():.3f}$" if name == "has_twins" else with_errors(ends)
+            for name, values, ends in zip(names, table.T, intervals(table, level), strict=True)
+        ]
+        for table in tables.values()
+    ]
     rows = [*zip(map(_label, names, units), *cells, strict=True)]
     notes = [f"Medians and central {100 * level:g}% credible intervals."]
     notes += [

@@ -77,15 +77,16 @@ def fit_sheet(result: FitResult) -> Sheet:
 
 
 def _observations_sheet(result: FitResult) -> Sheet:
-    """With each one's check; of many, those that fit worst come first."""
+    """With each one's check in place of its source. Of many, those that fit worst come first."""
     sheet, keys = observations_of(result.data).sheet(), ("chi_squared", "freedom", "probability")
     checks = np.transpose([result.checks.get(x, [math.nan] * len(sheet.rows)) for x in keys])
     rows = [
-        [*row, *(number(x, 2) for x in own)] for row, own in zip(sheet.rows, checks, strict=True)
+        [*row[:-1], *(number(x, 2) for x in own)]
+        for row, own in zip(sheet.rows, checks, strict=True)
     ]
     if sheet.shortened() is not sheet:
         rows = [rows[index] for index in np.argsort(checks[:, -1])]
-    return Sheet("", [*sheet.headers, "χ²", "freedom", "probability"], rows).shortened()
+    return Sheet("", [*sheet.headers[:-1], "χ²", "freedom", "probability"], rows).shortened()
 
 
 def page(result: FitResult, plots: Mapping[str, bytes]) -> str:
