@@ -1,5 +1,6 @@
 """Save the fit of each data set, and put them side by side."""
 
+from eosinfer.cli.process import import_plots
 from eosinfer.plots.fit import plot_files
 from eosinfer.storage import write_files
 from study.step import step
@@ -7,6 +8,7 @@ from study.tables.fits import Fits
 from study.tables.saved_fits import real_fits, write_fits
 
 with step() as job:
+    import_plots()
     fits = Fits(job.inputs)
     values = write_fits(real_fits(fits), job.output("fits"), job.output("comparison.csv"))
     fits.summarize(job, values, each_fit=True)

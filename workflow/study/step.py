@@ -2,14 +2,13 @@
 
 import argparse
 import contextlib
-import gc
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from eosinfer.cli.process import one_line_errors
+from eosinfer.cli.process import one_line_errors, short_lived
 from eosinfer.errors import InputError
 from study.digests import code_digest, data_digests
 
@@ -40,8 +39,7 @@ def step() -> Iterator[Step]:
     parser.add_argument("--output", dest="outputs", type=Path, nargs="+", required=True)
     parser.add_argument("--settings", type=json.loads, required=True)
     found = Step(**vars(parser.parse_args()))
-    with one_line_errors():
+    with short_lived(), one_line_errors():
         _refuse_changes(found.settings)
         yield found
         _refuse_changes(found.settings)
-    gc.freeze()

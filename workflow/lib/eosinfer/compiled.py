@@ -8,11 +8,12 @@ source share theirs.
 
 import contextlib
 import functools
+import gc
 import hashlib
 import os
 import pickle
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -21,6 +22,7 @@ import numba
 import platformdirs
 from numba.core import serialize
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, _CacheLocator
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -84,8 +86,10 @@ class _ForgivingCache(FunctionCache):
     _impl_class = _CheckedCode
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba's own method first imports all that compiling may need, which takes half a second.
         try:
-            return super().load_overload(signature, context)
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
         except Exception:  # unpickling damaged bytes can raise anything
             with contextlib.suppress(OSError):
                 self.flush()
@@ -96,10 +100,23 @@ class _ForgivingCache(FunctionCache):
             super().save_overload(signature, compiled)
 
 
+@contextlib.contextmanager
+def _uncollected() -> Iterator[None]:
+    """Compiling makes millions of objects. Searching them for cycles adds a third to its time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     compiled._cache = _ForgivingCache(function)
+    compiled.compile = _uncollected()(compiled.compile)
     return cast(Function, compiled)
 
 

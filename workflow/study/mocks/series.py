@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from eosinfer.cli.process import import_without
 from eosinfer.errors import EosinferError
 from eosinfer.inference.fitting import Extent, derived_seed, run_fit
 from eosinfer.inference.posterior import Posterior
@@ -53,6 +54,8 @@ class Series(Settings):
     def store(self, run: Callable[[str], Record], output: Path) -> None:
         """Make a record of each item, and write them all."""
         fits = {}
+        if self.fit.sampler.name == "emcee":
+            import_without("emcee", "scipy.stats", "h5py")
         for item in self.items:
             print(f"fitting {self.name}/{item}", flush=True)
             try:

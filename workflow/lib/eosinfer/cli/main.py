@@ -3,7 +3,7 @@
 import typer
 
 from eosinfer.cli import compare, curve, diff, fit, published, results, study
-from eosinfer.cli.process import one_line_errors
+from eosinfer.cli.process import one_line_errors, short_lived
 
 app = typer.Typer(
     help="Infer the equation of state of dense matter from neutron stars.",
@@ -48,5 +48,5 @@ def _options(
 
 
 def main() -> None:
-    with one_line_errors():
+    with short_lived(), one_line_errors():
         app(prog_name="eosinfer")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from eosinfer import display
+from eosinfer.cli.process import import_plots
 from eosinfer.errors import InputError
 from eosinfer.quantities import OF_DENSITY, OF_MASS, OF_STARS, title_of, unit_of
 from eosinfer.storage import Record, rows_of, table_text
@@ -138,6 +139,7 @@ def plot(
     if any(given and len(given) != len(fits) for given in (label, color)):
         raise InputError(f"give --label and --color once for each of the {len(fits)} fit(s)")
     (folder := OutputFolder(out.parent, "plot")).check([out.name])
+    import_plots()
     figure, alone = None, len(fits) == 1
     for index, fit in enumerate(fits):
         name = style.literal(label[index] if label else fit) if label or not alone else None
