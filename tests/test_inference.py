@@ -1,6 +1,8 @@
 """Posteriors, maxima and evidences, against references and statistical laws."""
 
 import itertools
+import multiprocessing
+import os
 import pkgutil
 from dataclasses import dataclass
 from types import SimpleNamespace
@@ -13,6 +15,7 @@ from scipy.special import ndtr
 from scipy.stats import halfnorm, kstest, norm
 
 import eosinfer
+from eosinfer.cores import crew
 from eosinfer.inference.convergence import assess
 from eosinfer.inference.evidence import log_integral
 from eosinfer.inference.fitting import run_fit
@@ -71,14 +74,28 @@ def test_one_seed_gives_one_result_and_leaves_global_state_alone(paper_fit):
     assert (np.random.get_state()[1] == before).all()  # noqa: NPY002
 
 
-def test_threads_change_no_value(monkeypatch):
-    tidal = eosinfer.Likelihood("tidal", lambda stars: -stars.tidal_deformability(1.4) / 100)
-    points, found = np.random.default_rng(0).random((1500, 5)), []
-    for threads in "13":
-        monkeypatch.setenv("OMP_NUM_THREADS", threads)
-        posterior = posterior_of(eosinfer.Polytropes(), MOCK + tidal)
-        found.append([posterior.evaluate(points).in_cube for _ in range(2)])
+def test_the_number_of_cores_changes_no_draw(monkeypatch):
+    """With tides, spin, twins and a population, whose batches could each go another way."""
+    data, found = eosinfer.published("J0740", "GW170817"), []
+    settings = {"prior": {"shape": "log-uniform"}}
+    points = np.random.default_rng(0).random((1500, 13))
+    for cores in "13":
+        monkeypatch.setenv("OMP_NUM_THREADS", cores)
+        posterior = Posterior(eosinfer.Transition(), data, eosinfer.FitSettings.parse(settings))
+        with posterior.on_all_cores() as shared:
+            assert len(multiprocessing.active_children()) == int(cores) - 1
+            found.append([shared.evaluate(points).in_cube for _ in range(2)])
+    assert np.isfinite(found).mean() > 0.1
     assert np.array_equal(*found)
+    assert not multiprocessing.active_children()
+
+
+def test_the_work_of_a_core_that_dies_is_done_by_the_first(monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
+    with crew(lambda x: (x * x, os.getpid()), 3) as members:
+        assert len({pid for _, pid in members.map(range(7))}) == 3
+        multiprocessing.active_children()[0].kill()
+        assert [square for square, _ in members.map(range(7))] == [x * x for x in range(7)]
 
 
 def test_the_density_that_is_ranked_has_no_jacobian():

@@ -99,7 +99,7 @@ class Fit(Shown):
 
     @functools.cached_property
     def samples(self) -> "pd.DataFrame":
-        """A row per draw, with the parameters, max_mass, radius_1.4, radius_2, …, and log_posterior."""
+        """A row per draw, with the parameters, max_mass, radius_1.4, …, and log_posterior."""
         import pandas as pd
 
         table = pd.DataFrame(self.result.samples)

@@ -22,7 +22,7 @@ def reporting(progress: Any, title: str) -> Iterator[Progress | None]:
     import rich.console
     import rich.progress
 
-    bar = rich.progress.Progress(console=rich.console.Console(stderr=True))
+    bar = rich.progress.Progress(console=rich.console.Console(stderr=True), auto_refresh=False)
     task = bar.add_task(title, total=None)
 
     def advance(done: int, total: int) -> None:

@@ -8,6 +8,7 @@ import typer
 
 from eosinfer import display
 from eosinfer.cli.curve import listed
+from eosinfer.cli.process import import_plots
 from eosinfer.cli.results import influence_text
 from eosinfer.errors import InputError
 from eosinfer.models import MODELS
@@ -94,6 +95,8 @@ def fit(
             further[saving.INFLUENCE_FILE] = table_text(rows)
             print(influence_text(rows, 0.9), flush=True)
     finally:  # a reader such as `head` may have closed the pipe
+        if plots:
+            import_plots()
         saving.publish(found.result, folder, plots, further)
     if data.citations:
         print("Please cite:", *data.citations, sep="\n  ")

@@ -28,7 +28,7 @@ def import_plots() -> None:
 
 @contextlib.contextmanager
 def short_lived() -> Iterator[None]:
-    """Most objects are those of imports, and live to the end. Searching them for cycles is waste."""
+    """Most objects come from imports and live to the end. Searching them for cycles is waste."""
     gc.set_threshold(100_000)
     try:
         yield

@@ -74,7 +74,7 @@ def _with_context(
     random: np.random.Generator,
 ) -> FitResult:
     model, space, values = posterior.model, posterior.space, result.parameters
-    prior_points = some_points(prior_draws, _PRIOR_DRAWS, random)
+    prior_points = some_points(posterior, prior_draws, _PRIOR_DRAWS, random)
     prior = space.from_unit(prior_points)[0]
     some = random.permutation(values)[:_MISFIT_DRAWS]
     stars = posterior.candidates(some[:BATCH_SIZE])
@@ -115,7 +115,7 @@ def _log_evidence(
 ) -> list[float]:
     """ln Z and its error, with the prior normalised over the region that it allows."""
     joint, joint_error = log_integral(posterior, draws, random)
-    volume, volume_error = log_integral(posterior.without_data(), prior, random)
+    volume, volume_error = log_integral(posterior.prior_alone(), prior, random)
     peaks = float(posterior.data.log_peaks().sum())
     return [joint - volume + peaks, math.hypot(joint_error, volume_error)]
 
@@ -150,8 +150,11 @@ def run_fit(
     if isinstance(posterior.model, EosSet):
         posterior, of_set = _weighted(posterior, posterior.model, sets)
     model, space = posterior.model, posterior.space
-    draws = sample(posterior, posterior.settings.sampler, sampling, progress)
-    values, jacobian = space.from_unit(points := to_cube(draws.scores))
+    with posterior.on_all_cores() as shared:
+        draws = sample(shared, posterior.settings.sampler, sampling, progress)
+        values, jacobian = space.from_unit(points := to_cube(draws.scores))
+        if extent != "samples":
+            ends, heights = maximise(shared, points, polishing)
     everything = extent == "everything"
     columns, kept = (
         _surveyed(posterior, values) if everything else (describe(posterior, values), {})
@@ -174,7 +177,6 @@ def run_fit(
     if posterior.settings.evidence and not of_set:
         result = replace(result, evidence=_log_evidence(posterior, draws, prior, weighing))
     if extent != "samples":
-        ends, heights = maximise(posterior, points, polishing)
         found = posterior.evaluate(ends)
         starts = describe(posterior, found.parameters) | {"log_posterior": found.posterior}
         result = replace(result, starts=starts, heights=heights)

@@ -1,14 +1,15 @@
 """Prior times likelihood (eqs. 7–14), for a batch of points of the unit cube."""
 
+import contextlib
 import copy
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from eosinfer.arrays import Floats, Ints
+from eosinfer.cores import Crew, crew
 from eosinfer.eos.rows import DENSITY, Rows
 from eosinfer.errors import InputError
 from eosinfer.inference.radius_prior import RadiusWeight, flat_radius_weight
@@ -24,10 +25,9 @@ from eosinfer.observations.population import Population
 from eosinfer.observations.two_peaks import TwoPeaks
 from eosinfer.settings.fit import FitSettings, LikelihoodSettings
 from eosinfer.structure.curves import BATCH_SIZE, resolution_for
-from eosinfer.structure.predictions import available_threads
 from eosinfer.units import CANONICAL_MASS
 
-_AHEAD = 8 * BATCH_SIZE  # EoS that are held at once
+_LEAST_SHARE, _MOST_CORES = 32, 16  # points for a core; a batch has no work for more cores
 _STEEPNESS = 100.0  # ln of the fall outside a hard limit, per unit of its overshoot
 _RADIUS_WEIGHTS: dict[tuple[object, ...], RadiusWeight] = {}
 
@@ -75,6 +75,7 @@ class Posterior:
         settings = settings.changed({"prior": {"flat_radius_range": radii}})
         self.model, self._stated, self._own_population = model, settings, population
         self._floors = np.reshape(settings.prior.pressure_floors, (-1, 2))
+        self._crew: Crew | None = None
         self._radius_weight: RadiusWeight | None = None
         self._take(observations)
         if settings.prior.shape == "flat-radius":
@@ -125,6 +126,14 @@ class Posterior:
         prior.data, prior._tides = Observations([]), False
         return prior
 
+    def prior_alone(self) -> "Posterior":
+        """The prior, without the default population unless a part of it needs that."""
+        prior, parts = self.without_data(), self._theory.parts
+        if self.splits and all(isinstance(x, Measurement) and not x.mass_points() for x in parts):
+            prior.population = Population()
+            prior.space = Space(self.model, prior.population, self.observations.parts)
+        return prior
+
     def with_settings(self, changes: Mapping[str, Any]) -> "Posterior":
         """For changes that leave the prior as it is."""
         other = copy.copy(self)
@@ -167,23 +176,40 @@ class Posterior:
     def batches(
         self, values: Floats, settings: LikelihoodSettings | None = None, tides: bool = False
     ) -> Iterator[Candidates]:
-        """Solved on all cores. Models and likelihoods are called from this thread alone."""
-        threads, tides = available_threads(), tides or self._tides
-        for first in range(0, len(values), _AHEAD):
-            parts = np.split(
-                part := values[first : first + _AHEAD], range(BATCH_SIZE, len(part), BATCH_SIZE)
+        for first in range(0, len(values), BATCH_SIZE):
+            yield self.candidates(
+                values[first : first + BATCH_SIZE], settings, tides or self._tides
             )
-            unsolved = (self.candidates(each, settings, tides) for each in parts)
-            if threads == 1 or len(parts) == 1:
-                yield from unsolved
-                continue
-            with ThreadPoolExecutor(threads) as pool:
-                for stars, solving in [(each, pool.submit(each.curves)) for each in unsolved]:
-                    solving.result()
-                    yield stars
+
+    def __copy__(self) -> "Posterior":
+        """The crew works on the original."""
+        other = object.__new__(Posterior)
+        vars(other).update(vars(self), _crew=None)
+        return other
+
+    @contextlib.contextmanager
+    def on_all_cores(self) -> Iterator["Posterior"]:
+        """With the same values. A user's code may not survive a fork, so it gets one core."""
+        parts, other = (*self.data.parts, *self._theory.parts), copy.copy(self)
+        made = (type(each).__module__ for each in (self.model, *parts))
+        ours = all(name.startswith("eosinfer.") for name in made) and not self._own_population
+        if ours := ours and all(isinstance(part, Measurement) for part in parts):
+            # A trial loads the kernels once for all, and settles whether tides are needed.
+            trial = self.space.from_unit(np.random.default_rng(0).random((32, self.dimensions)))
+            stars = self.candidates(trial[0])
+            stars.curves()
+            Observations(parts).log_likelihoods(stars)
+            other._tides = stars.tides
+        with crew(copy.copy(other).evaluate, _MOST_CORES if ours else 1) as other._crew:
+            yield other
 
     def evaluate(self, points: Floats) -> Evaluation:
-        return self.at(*self.space.from_unit(points))
+        if not (self._crew and (count := min(len(self._crew), len(points) // _LEAST_SHARE)) > 1):
+            return self.at(*self.space.from_unit(points))
+        parts = self._crew.map(np.array_split(points, count))
+        return Evaluation(
+            *map(np.concatenate, zip(*(vars(x).values() for x in parts), strict=True))
+        )
 
     def at(self, values: Floats, jacobian: Floats) -> Evaluation:
         own = self.space.log_prior(values, self.settings.prior)

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from eosinfer.cores import crew
 from eosinfer.errors import InputError
 from eosinfer.inference.result import FitResult
 from eosinfer.plots import style
@@ -121,6 +122,13 @@ def draw_fit(
     return figure
 
 
-def plot_files(result: FitResult, kinds: Sequence[str] | None = None) -> dict[str, bytes]:
-    drawn = (style.rendered(draw_fit(result, kind), kind) for kind in kinds or plots_of(result))
-    return {name: content for files in drawn for name, content in files.items()}
+def plot_files(result: FitResult) -> dict[str, bytes]:
+    def render(kinds: Sequence[str]) -> dict[str, bytes]:
+        drawn = (style.rendered(draw_fit(result, kind), kind) for kind in kinds)
+        return {name: content for files in drawn for name, content in files.items()}
+
+    # The corner takes as long as three others. With two cores, each gets every second share.
+    *small, _ = plots_of(result)
+    with crew(render, 4) as members:
+        shares = members.map([["corner"], small[:2], small[4:], small[2:4]])
+    return {name: content for files in shares for name, content in files.items()}

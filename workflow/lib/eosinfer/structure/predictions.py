@@ -1,6 +1,5 @@
 """A table of what many EoS imply for stars and for matter."""
 
-import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Protocol
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eosinfer.arrays import Floats
+from eosinfer.cores import available_cores
 from eosinfer.eos.rows import Rows
 from eosinfer.errors import InputError
 from eosinfer.quantities import (
@@ -31,13 +31,6 @@ class ManyEos(Protocol):
     def __len__(self) -> int: ...
 
     def rows(self, resolution: float = 1.0, part: slice = ...) -> Rows: ...
-
-
-def available_threads() -> int:
-    """OMP_NUM_THREADS, which Snakemake and schedulers set, or the cores that we may use."""
-    limit = os.environ.get("OMP_NUM_THREADS", "")
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return int(limit) if limit.isdigit() and int(limit) > 0 else cores or 1
 
 
 def _in_batches(work: Callable[[slice], None], count: int, threads: int) -> None:
@@ -71,7 +64,7 @@ def values_of(many: ManyEos, columns: Sequence[Column], threads: int | None = No
             where = slice(indices[0], indices[-1] + 1) if adjacent else indices
             table[part, where] = found(places) if callable(found) else found[:, None]
 
-    _in_batches(work, len(many), threads or available_threads())
+    _in_batches(work, len(many), threads or available_cores())
     return table
 
 
