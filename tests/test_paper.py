@@ -4,6 +4,7 @@ import html.parser
 import io
 import pickle
 import re
+from dataclasses import replace
 
 import matplotlib as mpl
 import numpy as np
@@ -15,7 +16,9 @@ from typer.testing import CliRunner
 import eosinfer
 from eosinfer.api.latex import with_errors
 from eosinfer.cli.main import app
-from helpers import DATA, SHORT, narrow
+from eosinfer.eos.matter import Matter
+from eosinfer.plots.sources import draw_sources
+from helpers import DATA, SHORT, TWINS, narrow
 
 NAME = "<b>$A_1 & 5%"
 SETTINGS = narrow(sampler=SHORT | {"effective_samples": 2000})
@@ -146,8 +149,6 @@ def test_latex_has_any_quantity_at_any_level(fit, folder):
 
 
 def test_bayes_factors_stay_within_each_data_set(fit):
-    from dataclasses import replace
-
     def changed(digest, evidence):
         return eosinfer.Fit(replace(fit.result, data_digest=digest, evidence=[evidence, 0.1]))
 
@@ -155,6 +156,7 @@ def test_bayes_factors_stay_within_each_data_set(fit):
     table = eosinfer.compare(fits | {"b2": changed("b", -7), "c": changed("c", 0)}, ["radius_max"])
     assert table.log_bayes_factor.tolist() == pytest.approx([0, 0, -1, 2, np.nan], nan_ok=True)
     assert table.note.tolist() == ["", "against b1", "", "against b1", "other data"]
+    assert r"$\ln B$ & $0.00 \pm 0.00$ & -- & $-1.00" in eosinfer.compare(fits, latex=True)
 
 
 def test_the_commands_give_what_python_does(fit, folder):
@@ -184,6 +186,37 @@ def test_fits_overlay_with_each_source_once_and_leave_the_style_alone(fit):
     assert one.get_linestyle() != two.get_linestyle()
     assert 9.5 < axes.get_xlim()[0] < 11 and 14.1 < axes.get_xlim()[1] < 15
     assert dict(mpl.rcParams) == before
+
+
+def test_a_merger_is_drawn_at_about_its_true_radius():
+    for stars in map(eosinfer.solve, ("SLY", "MPA1", "MS1")):
+        (merger,) = eosinfer.mock_mergers(stars, [1.4, 1.3], dither=False).parts
+        draw_sources(axes := pyplot.figure().gca(), merger.sketches(), "radius")
+        assert axes.lines[0].get_xdata()[0] == pytest.approx(stars.radius(1.35), rel=0.02)
+
+
+def test_twins_get_a_band_for_each_branch(fit):
+    model = eosinfer.Transition()
+    draws = TWINS * np.random.default_rng(0).normal(1, 0.002, (len(fit.samples), 7))
+    twins = eosinfer.Fit(replace(fit.result, matter=Matter.of(model.rows(draws)).record()))
+    first, second = eosinfer.solve(model.eos(TWINS)).branches
+    mass = (first.max_mass + second.min_mass) / 2
+    found = [twins.band(at=mass, branch=branch)["median"][0] for branch in (0, 1)]
+    assert found == pytest.approx([first.radius(mass), second.radius(mass)], abs=0.05)
+    assert (twins.twin_probability, fit.twin_probability) == pytest.approx((1, 0), abs=0.05)
+    assert "Twin stars have probability 1." in repr(twins)
+    options = {"levels": 0.9, "data": False}
+    assert [len(x.plot(**options).axes[0].collections) for x in (twins, fit)] == [2, 1]
+
+
+def test_draws_without_one_value_stay_in_the_other_panels_and_are_marked(fit):
+    figure = fit.plot("corner", quantities=["max_mass", "radius_2.1"])
+    assert figure.axes[0].get_xlim()[0] < 1.98
+    share = f"{(fit.samples.max_mass > 2.1).mean():.0%}"
+    assert share in figure.axes[-1].get_xlabel()
+    assert f"Among the {share[:-1]}" in fit.to_latex(["radius_2.1"])
+    with pytest.raises(eosinfer.InputError, match="radius_3: too few draws"):
+        fit.plot("corner", quantities=["max_mass", "radius_3"])
 
 
 def test_a_corner_takes_any_columns_and_a_second_fit(fit):

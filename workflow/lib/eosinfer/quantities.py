@@ -78,6 +78,12 @@ _PARAMETER_MATH = {
     "E0": "E_0",
     "mstar": "M^*/M",
     "zeta": r"\zeta",
+    "bag_constant": "B",
+    "direct_urca_mass": r"M_\mathrm{dU}",
+    "direct_urca_density": r"\rho_\mathrm{dU}",
+    "proton_fraction_1": r"x_p(\rho_\mathrm{sat})",
+    "proton_fraction_2": r"x_p(2\,\rho_\mathrm{sat})",
+    **{letter: letter for letter in "JKL"},
 }
 _STEMS = {"hadronic_P": r"P^\mathrm{had}", "gamma": r"\gamma", "cs2": "c^2"}
 

@@ -213,7 +213,7 @@ class Fit(Shown):
     @property
     def twin_probability(self) -> float:
         """The share of draws in which two stable branches hold the same mass."""
-        return float(self.result.values(["has_twins"]).mean())
+        return self.result.twin_probability
 
     @public
     def predict(
@@ -236,7 +236,8 @@ class Fit(Shown):
             In Msun; "max" is each draw's heaviest star.
         quantities : strs
             Look-ups of `Stars`, which gives their units: of mass, such as baryon_mass; of density,
-            such as trace_anomaly; or peak_sound_speed_squared, peak_density and has_twins.
+            such as trace_anomaly; or peak_sound_speed_squared, peak_density and has_twins. A
+            column's name, such as radius_1.6, brings its own place.
         densities : floats
             In `density_unit`.
         density_unit : str
@@ -268,6 +269,7 @@ class Fit(Shown):
         at: ArrayLike | None = None,
         density_unit: str = "rho_sat",
         prior: bool = False,
+        branch: int | None = None,
     ) -> "pd.DataFrame":
         """A quantity's credible band: `mass` or `density`, `low`, `median` and `high`.
 
@@ -285,6 +287,9 @@ class Fit(Shown):
             rho_sat, fm^-3 or n0, for `at` and the column `density`.
         prior : bool
             The prior's band instead.
+        branch : int
+            With twins, 0 for the least dense stable branch alone, and 1 for the next. By default
+            each mass has its least dense star.
 
         Examples
         --------
@@ -294,7 +299,7 @@ class Fit(Shown):
         import pandas as pd
 
         shares = bands.shares_for(level)
-        places, edges = bands.band(self.result, quantity, shares, at, density_unit, prior)
+        places, edges = bands.band(self.result, quantity, shares, at, density_unit, prior, branch)
         names = "mass" if quantity in OF_MASS else "density", "low", "median", "high"
         return pd.DataFrame(dict(zip(names, (places, *edges), strict=True)))
 
@@ -412,6 +417,7 @@ class Fit(Shown):
         data: bool = True,
         median: bool = True,
         most_likely: bool = False,
+        density_unit: str = "rho_sat",
         quantities: Sequence[str] | None = None,
     ) -> "Figure":
         """Draw the posterior with the prior and the observations. Returns the figure.
@@ -430,6 +436,8 @@ class Fit(Shown):
             The probability within each band or contour.
         prior, data, median, most_likely : bool
             Whether to draw the prior, the observations, the median, and the most likely EoS.
+        density_unit : str
+            rho_sat, fm^-3 or n0, for an axis of density.
         quantities : strs
             For a corner, its columns, as for `to_latex`.
 
@@ -443,7 +451,7 @@ class Fit(Shown):
         from eosinfer.plots.bands import Look
         from eosinfer.plots.fit import draw_fit
 
-        look = Look.checked(color, label, levels, prior, data, median, most_likely)
+        look = Look.checked(color, label, levels, density_unit, prior, data, median, most_likely)
         names = None if quantities is None else column_names(quantities)
         return draw_fit(self.result, kind, look, ax, names, pyplot.figure)
 

@@ -2,6 +2,7 @@
 
 import base64
 import math
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -11,10 +12,11 @@ from eosinfer.display import Sheet, number
 from eosinfer.inference.comparison import data_named
 from eosinfer.inference.result import FitResult
 from eosinfer.observations.stored import observations_of
-from eosinfer.quantities import COMMON_COLUMNS, OF_STARS, title_of
+from eosinfer.quantities import COMMON_COLUMNS, title_of
 
 PAGE_FILE = "fit.html"
 _MOST_NAMED = 20
+_OF_CURVES = r"(hadronic_)?P(\d+|_sat)|(gamma|mode_|cs2_)\d+|cs2_sat|population_\w+|log_posterior"
 _CAPTIONS = {
     "mass_radius": "The radius at each mass, among the EoS that reach it. Sources are at 68%.",
     "pressure": "The pressure at each rest-mass density.",
@@ -25,21 +27,37 @@ _CAPTIONS = {
 }
 
 
-def shares_reaching(names: list[str], table: np.ndarray) -> list[str]:
-    """Notes on the columns of table[draw, name] that some draws lack."""
-    shares = 1 - np.isnan(table).mean(axis=0)
-    return [
-        f"{title_of(name)} is among the {share:.0%} of draws that have one."
-        for name, share in zip(names, shares, strict=True)
-        if 0 < share < 0.995
-    ]
+def among(values: np.ndarray) -> str:
+    """Which draws a column's interval is of, if some lack it."""
+    share = 1 - np.isnan(values).mean()
+    return f"the {100 * share:.2g}% of draws that have a value" * bool(0 < share < 0.995)
+
+
+def shares_reaching(titles: list[str], table: np.ndarray) -> list[str]:
+    """Notes on the columns of table[draw, title]."""
+    groups: dict[str, list[str]] = {}
+    for title, values in zip(titles, table.T, strict=True):
+        groups.setdefault(among(values), []).append(title)
+    return [f"{', '.join(own)}: among {draws}." for draws, own in groups.items() if draws]
+
+
+def _reported(result: FitResult) -> list[str]:
+    """The common columns, and those of the model and likelihoods that mean something alone."""
+    own = (x for x in result.quantities(result.samples) if not re.fullmatch(_OF_CURVES, x))
+    named = [x for x in own if x not in COMMON_COLUMNS][:_MOST_NAMED]
+    return [*(x for x in COMMON_COLUMNS if x in result.samples), *named]
 
 
 def _notes(result: FitResult) -> list[str]:
     summary, chain = {row.key: row.value for row in result.summary()}, result.convergence
-    own = [name for name in OF_STARS if name in result.samples]
-    lines = [
-        *shares_reaching(own, result.columns(own)),
+    own = _reported(result)
+    lines = shares_reaching([*map(title_of, own)], result.columns(own))
+    if result.has_twins:
+        lines.append(
+            f"Twin stars have probability {result.twin_probability:.2g}. A mass's values are the "
+            "less dense star's, and may have a peak for each branch."
+        )
+    lines += [
         f"Converged: {chain.effective_samples:.0f} effective samples, "
         f"{chain.autocorrelation_times:.0f} autocorrelation times of "
         f"{chain.autocorrelation_time:.1f} steps, {chain.walkers} walkers, none stuck.",
@@ -55,14 +73,13 @@ def _notes(result: FitResult) -> list[str]:
         size, count = result.eos_set["size"], len(result.eos_set["names"])
         lines.append(f"The effective size of the set is {size:,.0f}, of {count:,} EoS.")
     if result.evidence:
-        lines.append(f"ln Z = {result.evidence[0]:.2f} ± {result.evidence[1]:.2f}")
+        lines.append(f"ln Z = {result.evidence[0]:.2f} ± {max(result.evidence[1], 0.01):.2f}")
     return lines
 
 
 def fit_sheet(result: FitResult) -> Sheet:
     summary, rows = {row.key: row.value for row in result.summary()}, []
-    own = [x for x in result.samples if x in result.units and not x.startswith("population_")]
-    for column in (x for x in (*COMMON_COLUMNS, *own) if x in result.samples):
+    for column in _reported(result):
         keys = ("q05", "q16", "q50", "q84", "q95", "prior_q05", "prior_q95", "most_likely")
         at = {key: number(summary[f"{column}.{key}"]) for key in keys}
         spans = (f"{at[low]} to {at[high]}" for low, high in (keys[1:4:2], keys[0:5:4], keys[5:7]))

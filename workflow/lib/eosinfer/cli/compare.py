@@ -30,8 +30,9 @@ def _compare_fits(
     folders: dict[str, Path], names: Sequence[str], level: float, latex: bool, files: Files | None
 ) -> tuple[list[Record], str]:
     from eosinfer.api.latex import latex_table
+    from eosinfer.api.reports import shares_reaching
     from eosinfer.inference.bands import share_names
-    from eosinfer.inference.comparison import side_by_side
+    from eosinfer.inference.comparison import side_by_side, values_among
     from eosinfer.inference.result import FitResult
 
     fits = {name: FitResult.load(folder) for name, folder in folders.items()}
@@ -54,6 +55,9 @@ def _compare_fits(
     for row in rows:
         data.setdefault(row["observations"], []).append(row["fit"])
     notes = [f"The data of {', '.join(own)}: {named}" for named, own in data.items()]
+    for name, fit in fits.items():
+        lacking = shares_reaching([*map(title_of, names)], values_among(fit, fits, names))
+        notes += [f"{name}: {note}" for note in lacking]
     return rows, display.Sheet("", [f"median ({100 * level:g}%)", *fits], lines, notes).text()
 
 

@@ -19,6 +19,7 @@ Level = Annotated[float, typer.Option(help="The probability within the central i
 Csv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
 Draws = Annotated[bool, typer.Option("--csv", help="Print each draw, as CSV.")]
 Prior = Annotated[bool, typer.Option("--prior", help="Of the prior instead.")]
+DensityUnit = Annotated[str, typer.Option(help="rho_sat, fm^-3 or n0.")]
 _EXAMPLES = "radius_1.6, central_density_max, pressure_2 (ρ_sat), pressure_2n0 or pressure_0.32fm-3"
 Quantities = Annotated[
     list[str] | None, typer.Option("--quantity", help=f"Such as {_EXAMPLES}; repeat it for more.")
@@ -31,7 +32,9 @@ def _loaded(folder: Path) -> "Fit":
     return load_fit(folder)
 
 
-def _print_draws(columns: dict[str, Any], units: list[str], level: float, csv: bool) -> None:
+def _print_draws(
+    columns: dict[str, Any], titles: list[str], units: list[str], level: float, csv: bool
+) -> None:
     import numpy as np
 
     from eosinfer.api.reports import shares_reaching
@@ -41,14 +44,11 @@ def _print_draws(columns: dict[str, Any], units: list[str], level: float, csv: b
         print(table_text(rows_of(columns)), end="")
         return
     table = np.column_stack([*columns.values()])
-    rows = [
-        [name, unit, *map(display.number, (np.nanmean(values), median, low, high))]
-        for (name, values), unit, (low, median, high) in zip(
-            columns.items(), units, intervals(table, level), strict=True
-        )
-    ]
+    means = np.ma.masked_array(table, np.isnan(table)).mean(axis=0).filled(np.nan)
+    numbers = np.column_stack([means, intervals(table, level)[:, [1, 0, 2]]])
+    rows = [[*own, *map(display.number, x)] for *own, x in zip(titles, units, numbers, strict=True)]
     headers = ["", "unit", "mean", "median", f"{100 * level:g}% from", "to"]
-    print(display.Sheet("", headers, rows, shares_reaching([*columns], table)).text())
+    print(display.Sheet("", headers, rows, shares_reaching(titles, table)).text())
 
 
 def predict(
@@ -61,7 +61,7 @@ def predict(
     """Any quantities of a fit, at any mass or density."""
     result, names = _loaded(fit).result, [*dict.fromkeys(quantities)]
     columns = dict(zip(names, result.values(names, prior).T, strict=True))
-    _print_draws(columns, [*map(result.unit_of, names)], level, csv)
+    _print_draws(columns, [*map(title_of, names)], [*map(result.unit_of, names)], level, csv)
 
 
 def star(
@@ -73,7 +73,8 @@ def star(
     """The posterior of a source's own masses, radii and tides."""
     columns = {str(key): x.to_numpy() for key, x in _loaded(fit).star(name).items()}
     stems = (key.removesuffix("_1").removesuffix("_2") for key in columns)
-    _print_draws(columns, ["Msun" if x.endswith("mass") else unit_of(x) for x in stems], level, csv)
+    units = ["Msun" if x.endswith("mass") else unit_of(x) for x in stems]
+    _print_draws(columns, [*columns], units, level, csv)
 
 
 def band(
@@ -81,13 +82,14 @@ def band(
     quantity: Annotated[str, typer.Argument(help=f"{', '.join(OF_MASS | OF_DENSITY)}.")],
     level: Level = 0.9,
     at: Annotated[list[float] | None, typer.Option(help="A mass or density; repeat it.")] = None,
-    density_unit: Annotated[str, typer.Option(help="rho_sat, fm^-3 or n0.")] = "rho_sat",
+    branch: Annotated[int | None, typer.Option(help="Of twins: 0, or 1 for the denser.")] = None,
+    density_unit: DensityUnit = "rho_sat",
     prior: Prior = False,
     csv: Csv = False,
 ) -> None:
     """The credible band of a quantity, along mass or density."""
     found = _loaded(fit).band(
-        quantity, level, at=at or None, density_unit=density_unit, prior=prior
+        quantity, level, at=at or None, density_unit=density_unit, prior=prior, branch=branch
     )
     rows = found.to_dict("records")
     cells = ([*map(display.number, row.values())] for row in rows)
@@ -96,7 +98,8 @@ def band(
 
 def influence_text(rows: list[Record], level: float) -> str:
     names = [key.removesuffix(".shift") for key in rows[0] if key.endswith(".shift")]
-    lines = []
+    whole = (rows[0][f"{name}.q50"] + rows[0][f"{name}.shift"] for name in names)
+    lines = [["none", *map(display.number, whole), ""]]
     for row in rows:
         ends = (
             [display.number(x) for k, x in row.items() if k.startswith(f"{n}.q")] for n in names
@@ -126,6 +129,7 @@ def plot(
     level: Annotated[list[float] | None, typer.Option(help="Repeat it for more bands.")] = None,
     prior: Annotated[bool, typer.Option(help="Draw the prior.")] = True,
     data: Annotated[bool, typer.Option(help="Draw the observations.")] = True,
+    density_unit: DensityUnit = "rho_sat",
     quantity: Quantities = None,
 ) -> None:
     """Draw one fit, or several over each other."""
@@ -144,7 +148,11 @@ def plot(
     for index, fit in enumerate(fits):
         name = style.literal(label[index] if label else fit) if label or not alone else None
         levels = level or (Look.levels if alone else 0.9)
-        look = Look.checked(color[index] if color else None, name, levels, prior, data, alone)
-        figure = draw_fit(_loaded(fit).result, kind, look, figure, quantity)
+        look = Look.checked(
+            color[index] if color else None, name, levels, density_unit, prior, data, alone
+        )
+        figure = draw_fit(
+            _loaded(fit).result, kind, look, figure, quantity or (None if alone else OF_STARS)
+        )
     assert figure
     folder.publish(style.rendered(figure, out.stem, [form]))

@@ -44,6 +44,7 @@ def band(
     at: Any = None,
     density_unit: str = "rho_sat",
     prior: bool = False,
+    branch: int | None = None,
 ) -> tuple[Floats, Floats]:
     """The masses or densities, and the quantiles [share, place] among the EoS that reach each.
 
@@ -52,6 +53,8 @@ def band(
     if not (isinstance(quantity, str) and quantity in OF_MASS | OF_DENSITY):
         known = ", ".join(OF_MASS | OF_DENSITY)
         raise InputError(f"there is no band of {quantity!r:.60}; use {known}")
+    if branch is not None and not (branch in (0, 1, 2) and quantity in OF_MASS):
+        raise InputError(f"branch: must be 0, 1 or 2, for a quantity by mass (got {branch!r:.60})")
     scale = 1.0 if quantity in OF_MASS else DENSITY_UNITS[checked_density_unit(density_unit)]
     usual = MASSES[result.samples["max_mass"].max() > MASSES] if not prior else MASSES
     usual = usual if quantity in OF_MASS else DENSITIES / scale
@@ -63,7 +66,9 @@ def band(
             raise
     else:
         parts = np.array_split(places, 1 + len(places) * len(many) // _MOST_VALUES)
-        tables = (values_of(many, columns_at(quantity, x, x, density_unit)) for x in parts)
+        tables = (
+            values_of(many, columns_at(quantity, x, x, density_unit), None, branch) for x in parts
+        )
         found = np.hstack([column_quantiles(table, np.asarray(shares)) for table in tables])
     kept = np.isfinite(found).all(axis=0) | (at is not None)
     return places[kept], found[:, kept]

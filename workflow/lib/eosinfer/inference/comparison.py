@@ -21,7 +21,7 @@ from eosinfer.structure.batch import StarBatch
 _MOST_NAMED = 10
 
 
-def _against(name: str, fits: Mapping[str, FitResult]) -> tuple[str | None, str]:
+def against(name: str, fits: Mapping[str, FitResult]) -> tuple[str | None, str]:
     """The first fit with an evidence of the same data and likelihood, and a note on that."""
     own, known = fits[name], {key: fit for key, fit in fits.items() if fit.evidence}
     if name not in known:
@@ -54,7 +54,7 @@ def side_by_side(
         ):
             row |= {f"{column}.{q}": x for q, x in zip(share_names(level), ends, strict=True)}
         value, error = fit.evidence or (math.nan, math.nan)
-        first, note = _against(name, fits)
+        first, note = against(name, fits)
         other, other_error = (first is not None and fits[first].evidence) or (math.nan, math.nan)
         row |= {
             "log_evidence": value,

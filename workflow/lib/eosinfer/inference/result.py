@@ -25,6 +25,7 @@ from eosinfer.structure.predictions import ManyEos, values_of
 
 PERCENTS = (5, 16, 50, 84, 95)
 RESULT_FILE = "fit.npz"
+_FEW_TWINS = 0.1
 _SAME_PEAK = 0.05  # in ln posterior
 
 Columns = dict[str, Floats]
@@ -131,6 +132,15 @@ class FitResult:
     @functools.cached_property
     def prior_eos(self) -> ManyEos:
         return self._eos(self.prior_matter, prior=True)
+
+    @functools.cached_property
+    def twin_probability(self) -> float:
+        return float(self.values(["has_twins"]).mean())
+
+    @property
+    def has_twins(self) -> bool:
+        """Whether so many draws do that a report must tell the branches apart."""
+        return self.matter is not None and self.twin_probability > _FEW_TWINS
 
     def values(self, names: Sequence[str], prior: bool = False) -> Floats:
         """[draw, name], for parameters and any other columns."""

@@ -86,7 +86,9 @@ class Observations(Shown):
     def __add__(self, other: "Observations | Likelihood") -> "Observations":
         other = Observations([other]) if isinstance(other, Likelihood) else other
         if not isinstance(other, Observations):
-            return NotImplemented
+            raise InputError(
+                f"observations add to what read_observations or published give, not {other!r:.60}"
+            )
         return combined([("the first set", self), ("the second set", other)])
 
     def _named(self, name: object) -> list[int]:

@@ -18,11 +18,13 @@ from eosinfer.inference.saving import most_likely_eos
 from eosinfer.inference.statistics import column_quantiles
 from eosinfer.plots import style
 from eosinfer.plots.sources import draw_sources
-from eosinfer.quantities import OF_DENSITY, QUANTITIES
+from eosinfer.quantities import OF_DENSITY, OF_MASS, QUANTITIES, checked_density_unit
 from eosinfer.structure.stars import solve
+from eosinfer.units import DENSITY_UNITS
 
 _MARK = "eosinfer fit"
 _IN_LOG = {"tidal_deformability": 1.0, "pressure": 0.1, "energy_density": 10.0}  # from here up
+_NOISE = 0.03  # of the width of a band
 _DENSITIES, _LIGHTEST, _MANY_MASSES = (0.5, 7.4), 1.0, 30
 
 
@@ -31,6 +33,7 @@ class Look:
     color: Any = None
     label: str | None = None
     levels: Sequence[float] = (0.68, 0.9)
+    density_unit: str = "rho_sat"
     prior: bool = True
     data: bool = True
     median: bool = True
@@ -38,12 +41,14 @@ class Look:
     shade: float = 0.22
 
     @classmethod
-    def checked(cls, color: Any, label: Any, levels: Any, *parts: bool) -> "Look":
+    def checked(cls, color: Any, label: Any, levels: Any, unit: Any, *parts: bool) -> "Look":
         if not (color is None or is_color_like(color)):
             raise InputError(f"color: must be one of matplotlib's, such as C1 (got {color!r:.60})")
         given = np.array(levels, dtype=object).ravel().tolist() or [levels]
         levels = sorted({checked_level(level, "levels") for level in given})
-        return cls(color, None if label is None else str(label), levels, *parts)
+        return cls(
+            color, None if label is None else str(label), levels, checked_density_unit(unit), *parts
+        )
 
     @property
     def shares(self) -> Floats:
@@ -61,36 +66,43 @@ def fits_on(axes: Axes) -> int:
 
 
 def _smoothed(edges: Floats) -> Floats:
-    """Over 1.6 steps of mass. Mirrored through each end, a slope stays as it is."""
-    padded = np.pad(edges, ((0, 0), (7, 7)), "reflect", reflect_type="odd")
-    return np.asarray(gaussian_filter1d(padded, 1.6)[:, 7:-7])
+    """Over 1.6 steps of mass, but by no more than noise would be, so that a real step stays."""
+    padded = np.pad(edges, ((0, 0), (7, 7)), "reflect", reflect_type="odd")  # keeps an end's slope
+    noise = _NOISE * (edges[1] - edges[0])
+    return np.asarray(edges + (gaussian_filter1d(padded, 1.6)[:, 7:-7] - edges).clip(-noise, noise))
 
 
 def smooth_band(
-    result: FitResult, quantity: str, shares: Floats, prior: bool
+    result: FitResult, quantity: str, shares: Floats, prior: bool, branch: int | None = None
 ) -> tuple[Floats, Floats]:
     """Toward Mmax few draws are left, so their noise is smoothed. Kinks in density are real."""
-    places, edges = band(result, quantity, shares, prior=prior)
-    return places, edges if quantity in OF_DENSITY else np.exp(_smoothed(np.log(edges.clip(1e-9))))
+    places, edges = band(result, quantity, shares, prior=prior, branch=branch)
+    if quantity in OF_DENSITY or len(places) < 2:
+        return places, edges
+    return places, np.exp(_smoothed(np.log(edges.clip(1e-9))))
 
 
 def _line(axes: Axes, upright: bool, places: Floats, values: Floats, **look: Any) -> None:
     axes.plot(*((values, places) if upright else (places, values)), **look)
 
 
-def fill(axes: Axes, upright: bool, places: Floats, edges: Floats, look: Look, usual: str) -> Any:
-    """Returns the colour. The dashes of the outer edge tell fits apart in grey."""
+def fill(
+    axes: Axes, upright: bool, bands: Sequence[tuple[Floats, Floats]], look: Look, usual: str
+) -> Any:
+    """The bands of one fit. Returns the colour. The outer edge's dashes tell fits apart in grey."""
     own = style.line_style(fits_on(axes)) | ({} if look.color is None else {"color": look.color})
-    for level, (low, high) in enumerate(edges[:-1].reshape(-1, 2, len(places))):
-        outer = {"gid": _MARK, "label": look.titled(usual), "linestyle": own["linestyle"]}
-        (axes.fill_betweenx if upright else axes.fill_between)(
-            *(places, low, high),
-            facecolor=to_rgba(own["color"], look.shade),
-            edgecolor=own["color"],
-            **{"linewidth": 0} if level else {"linewidth": 1.0} | outer,
-        )
-    if look.median:
-        _line(axes, upright, places, edges[-1], linewidth=1.4, **own)
+    named = {"gid": _MARK, "label": look.titled(usual)}
+    for places, edges in (each for each in bands if len(each[0])):
+        for level, (low, high) in enumerate(edges[:-1].reshape(-1, 2, len(places))):
+            (axes.fill_betweenx if upright else axes.fill_between)(
+                *(places, low, high),
+                facecolor=to_rgba(own["color"], look.shade),
+                edgecolor=own["color"],
+                **{"linewidth": 0} if level else {"lw": 1.0, "linestyle": own["linestyle"]} | named,
+            )
+            named = {}
+        if look.median:
+            _line(axes, upright, places, edges[-1], linewidth=1.4, **own)
     return own["color"]
 
 
@@ -114,12 +126,12 @@ def _limits(values: Floats, margin: float, least: float | None = None) -> tuple[
     return low, high
 
 
-def frame(axes: Axes, quantity: str, points: Floats, widen: bool) -> None:
+def frame(axes: Axes, quantity: str, points: Floats, widen: bool, unit: str = "rho_sat") -> None:
     """Labels, and limits that hold these points [(mass or density, value), n]."""
     known, least = QUANTITIES[quantity], _IN_LOG.get(quantity)
     upright, by_density = quantity == "radius", quantity in OF_DENSITY
     label = style.with_unit(known.words or style.literal(quantity), known.unit)
-    along = _DENSITIES if by_density else _limits(points[0], 0.05)
+    along = np.divide(_DENSITIES, DENSITY_UNITS[unit]) if by_density else _limits(points[0], 0.05)
     limits = np.array([along, _limits(points[1], 0.1 if upright else 0.04, least)])[
         :: -1 if upright else 1
     ]
@@ -130,7 +142,7 @@ def frame(axes: Axes, quantity: str, points: Floats, widen: bool) -> None:
     axes.set(xlabel=labels[0], ylabel=labels[1], yscale="log" if least else "linear")
     axes.minorticks_on()
     if by_density:
-        style.density_axis(axes)
+        style.density_axis(axes, unit=unit)
     if least:
         style.plain_decades(axes)
     axes.set(xlim=limits[0], ylim=limits[1])
@@ -146,25 +158,29 @@ def shown(quantity: str, places: Floats, edges: Floats, lightest: float = _LIGHT
 def draw_relation(axes: Axes, result: FitResult, quantity: str, look: Look) -> None:
     """The axes follow the posterior and the data. The prior may run off them."""
     upright, widen = quantity == "radius", fits_on(axes) > 0
-    places, edges = smooth_band(result, quantity, look.shares, prior=False)
-    color = fill(axes, upright, places, edges, look, "Posterior")
+    unit = DENSITY_UNITS[look.density_unit] if quantity in OF_DENSITY else 1.0
+    # One band would run through the gap between twins.
+    branches = (0, 1) if quantity in OF_MASS and result.has_twins else (None,)
+    bands = [smooth_band(result, quantity, look.shares, False, each) for each in branches]
+    color = fill(axes, upright, [(x / unit, edges) for x, edges in bands], look, "Posterior")
     if look.prior:
-        before = smooth_band(result, quantity, look.shares[:2], prior=True)
-        _draw_prior(axes, upright, *before, look, color)
+        places, edges = smooth_band(result, quantity, look.shares[:2], prior=True)
+        _draw_prior(axes, upright, places / unit, edges, look, color)
+    places, edges = (np.concatenate(each, axis=-1) for each in zip(*bands, strict=True))
     if look.most_likely:
-        stars = solve(most_likely_eos(result))
-        along, values = stars.outline() if upright else (places, getattr(stars, quantity)(places))
-        _line(axes, upright, along, values, **style.MOST_LIKELY | {"linewidth": 1.0})
-    sources = draw_sources(axes, result.drawing["data"] * look.data, quantity)
-    band_points = shown(quantity, places, edges, np.nanmin([_LIGHTEST, *sources[0].clip(0.5)]))
-    frame(axes, quantity, np.hstack([band_points, sources]), widen)
+        stars, grid = solve(most_likely_eos(result)), np.unique(places)
+        along, values = stars.outline() if upright else (grid, getattr(stars, quantity)(grid))
+        _line(axes, upright, along / unit, values, **style.MOST_LIKELY | {"linewidth": 1.0})
+    sources = draw_sources(axes, result.drawing["data"] * look.data, quantity, unit)
+    band_points = shown(quantity, places, edges, min([_LIGHTEST, *sources[0, sources[0] > 0]]))
+    frame(axes, quantity, np.hstack([band_points, sources]), widen, look.density_unit)
 
 
 def draw_population(axes: Axes, result: FitResult, look: Look) -> None:
     population, widen = result.drawing["population"], fits_on(axes) > 0
     masses, measured = population["masses"], population["measured"]
     edges = _smoothed(column_quantiles(population["posterior"], look.shares))
-    color = fill(axes, False, masses, edges, look, "Posterior")
+    color = fill(axes, False, [(masses, edges)], look, "Posterior")
     if look.prior:
         before = _smoothed(column_quantiles(population["prior"], look.shares[:2]))
         _draw_prior(axes, False, masses, before, look, color)

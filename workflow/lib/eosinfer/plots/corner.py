@@ -9,10 +9,11 @@ from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
 from eosinfer.arrays import Floats
+from eosinfer.errors import InputError
 from eosinfer.plots import style
 from eosinfer.quantities import unit_of
 
-BINS = 32
+BINS, _LEAST = 32, 50
 
 
 def corner(
@@ -27,8 +28,10 @@ def corner(
     from corner import corner as draw
 
     size, table = len(columns), np.column_stack([*columns.values()])
-    table = table[np.isfinite(table).all(axis=1)]
-    low, high = np.percentile(table, [0.1, 99.9], axis=0)
+    known = np.isfinite(table)
+    for name in (name for name, own in zip(columns, known.T, strict=True) if own.sum() < _LEAST):
+        raise InputError(f"{name}: too few draws have a value for a corner")
+    low, high = np.nanpercentile(np.where(known, table, np.nan), [0.1, 99.9], axis=0)
     limits = np.array([low, high]) + np.outer([-0.1, 0.1], np.where(high > low, high - low, 1))
     if figure.axes:
         both = np.vstack([limits, np.transpose([x.get_xlim() for x in figure.axes[:: size + 1]])])
@@ -37,8 +40,10 @@ def corner(
     with rc_context({"figure.constrained_layout.use": False, "figure.autolayout": False}):
         figure.set_layout_engine(None)  # laying out this many axes would take longer than the fit
     labels = [style.with_unit(style.symbol(x), unit(x), "\n" if size > 5 else " ") for x in columns]
+    for place in np.flatnonzero((shares := known.mean(axis=0)) < 0.995):
+        labels[place] += f", {shares[place]:.0%} of draws"
     draw(
-        table,
+        np.where(known, table, 1e30),  # off the axes, so that the other panels keep the draw
         BINS,
         fig=figure,
         range=limits.T.tolist(),

@@ -15,7 +15,7 @@ from eosinfer.plots import style
 from eosinfer.plots.bands import Look, draw_population, draw_relation
 from eosinfer.plots.corner import BINS, corner
 from eosinfer.plots.kinds import FIT_PLOTS, RELATIONS
-from eosinfer.quantities import OF_DENSITY, OF_MASS
+from eosinfer.quantities import OF_DENSITY, OF_MASS, Column
 
 _OURS = "eosinfer figure"
 _MOST_PARAMETERS, _MOST_ENTRIES, _ROW_HEIGHT = 5, 20, 0.16  # the last in inches
@@ -49,6 +49,8 @@ def _draw_corner(
         raise InputError(
             "ax: for a corner, must be an empty figure or a corner of the same columns"
         )
+    for name in (x for x in earlier if x not in result.samples and not Column.named(x)):
+        raise InputError(f"this fit has no {name}; give both corners `quantities` that both have")
     entries: list[Any] = [x for legend in figure.legends for x in legend.get_lines()]
     own = style.line_style(sum(x.get_linewidth() > 1 for x in entries))
     own |= {} if look.color is None else {"color": look.color}
@@ -81,7 +83,7 @@ def _add_legend(axes: Axes) -> None:
     """On a figure of ours it lies under the plot, where it hides nothing."""
     (handles, labels), figure = legend_of([axes]), axes.figure
     if not (isinstance(figure, Figure) and figure.get_gid() == _OURS):
-        axes.legend(handles, labels, fontsize="small", frameon=False)
+        axes.legend(handles, labels, fontsize="small", frameon=True, edgecolor="none")
         return
     columns = 2 if max(map(len, labels)) <= 26 else 1
     figure.legends.clear()

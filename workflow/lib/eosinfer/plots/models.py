@@ -33,7 +33,7 @@ def priors(fits: Mapping[str, FitResult]) -> Figure:
     for column, quantity in zip(grid.T, ("radius", "pressure", "sound_speed_squared"), strict=True):
         bands = [smooth_band(fit, quantity, look.shares, prior=True) for fit in fits.values()]
         for axes, band in zip(column, bands, strict=True):
-            fill(axes, quantity == "radius", *band, look, "Prior alone")
+            fill(axes, quantity == "radius", [band], look, "Prior alone")
             frame(axes, quantity, np.hstack([shown(quantity, *x) for x in bands]), widen=False)
     for axes, name in zip(grid[:, 1], fits, strict=True):
         axes.text(0.05, 0.93, style.literal(name), transform=axes.transAxes, va="top")

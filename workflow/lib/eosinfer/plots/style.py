@@ -40,7 +40,7 @@ _DASHES = (
 )
 
 MASS_LABEL, RADIUS_LABEL = "Mass (M$_\\odot$)", "Radius (km)"
-DENSITY_LABEL, PRESSURE_LABEL = "Density (ρ$_\\mathrm{sat}$)", "Pressure (MeV/fm³)"
+PRESSURE_LABEL = "Pressure (MeV/fm³)"
 
 FigureMaker = Callable[..., Figure]
 
@@ -110,9 +110,9 @@ def mass_radius_axes(axes: Axes, radii: tuple[float, float], masses: tuple[float
     axes.minorticks_on()
 
 
-def density_axis(axes: Axes, low: float = 1.0, high: float = 8.0) -> None:
-    axes.set(xscale="log", xlabel=DENSITY_LABEL)
-    axes.set_xticks([0.5, 1, 2, 3, 4, 6, 8])
+def density_axis(axes: Axes, low: float = 1.0, high: float = 8.0, unit: str = "rho_sat") -> None:
+    axes.set(xscale="log", xlabel=with_unit("Density", unit))
+    axes.set_xticks([0.1, 0.2, 0.3, 0.5, 1] if unit == "fm^-3" else [0.5, 1, 2, 3, 4, 6, 8])
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
     axes.xaxis.set_minor_formatter(NullFormatter())
     axes.set_xlim(low, high)

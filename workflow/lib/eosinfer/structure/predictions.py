@@ -45,8 +45,10 @@ def _in_batches(work: Callable[[slice], None], count: int, threads: int) -> None
             list(pool.map(work, batches))
 
 
-def values_of(many: ManyEos, columns: Sequence[Column], threads: int | None = None) -> Floats:
-    """[EoS, column]"""
+def values_of(
+    many: ManyEos, columns: Sequence[Column], threads: int | None = None, branch: int | None = None
+) -> Floats:
+    """[EoS, column]; with a `branch`, of the stars on that one alone, counted from 0."""
     if not (threads is None or (isinstance(threads, int | np.integer) and threads >= 0)):
         raise InputError(f"threads: must be a whole number, or None for all (got {threads!r:.60})")
     groups: dict[str, dict[int, Any]] = {}
@@ -59,6 +61,11 @@ def values_of(many: ManyEos, columns: Sequence[Column], threads: int | None = No
 
     def work(part: slice) -> None:
         stars = StarBatch(many.rows(resolution_for(lightest), part), lightest, tides)
+        if branch is not None:
+            if branch >= len(stars.branches):
+                table[part] = np.nan
+                return
+            stars = stars.branches[branch]
         for name, indices, places in asked:
             found, adjacent = getattr(stars, name), indices[-1] - indices[0] < len(indices)
             where = slice(indices[0], indices[-1] + 1) if adjacent else indices
@@ -71,15 +78,15 @@ def values_of(many: ManyEos, columns: Sequence[Column], threads: int | None = No
 def columns_at(
     quantity: object, masses: Masses, densities: ArrayLike, density_unit: str = "rho_sat"
 ) -> list[Column]:
+    if isinstance(quantity, str) and (column := Column.named(quantity)):
+        return [column]
     if not (isinstance(quantity, str) and quantity in QUANTITIES):
         raise InputError(f"unknown quantity {quantity!r:.60}; use {', '.join(QUANTITIES)}")
     if quantity in OF_MASS:
         heaviest, given = numbers(HEAVIEST, "", True), numbers(masses, "masses", True).ravel()
         return [Column(quantity, HEAVIEST if x == heaviest else x) for x in given.tolist()]
-    if quantity in OF_DENSITY:
-        unit = checked_density_unit(density_unit)
-        return [Column(quantity, x, unit) for x in numbers(densities, "densities").ravel().tolist()]
-    return [Column(quantity)]
+    unit = checked_density_unit(density_unit)
+    return [Column(quantity, x, unit) for x in numbers(densities, "densities").ravel().tolist()]
 
 
 def predict_table(
