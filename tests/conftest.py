@@ -6,6 +6,7 @@ from hypothesis import settings
 
 os.environ["MPLBACKEND"] = "agg"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its idle threads spin, and take the other tests' core
+os.environ["OMP_NUM_THREADS"] = "1"  # each core has tests of its own
 # Hundreds of processes are started, and each would compile the library anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)

@@ -24,7 +24,7 @@ def blocks(page, languages):
 def test_the_tutorial(tmp_path):
     define = 'set -e; eosinfer() { python -m eosinfer "$@"; }\n'
     for _, code in blocks("docs/tutorial.md", "sh"):
-        run("sh", "-c", define + code, cwd=tmp_path)
+        run("sh", "-c", define + code, cwd=tmp_path, OMP_NUM_THREADS="2")
     code = "".join(code for _, code in blocks("docs/tutorial.md", "python"))
     printed = run(sys.executable, "-c", code, cwd=tmp_path).stdout
     assert all(word in printed for word in ("lambda_tilde", "X-1", "Salmi"))

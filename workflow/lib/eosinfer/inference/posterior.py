@@ -10,7 +10,7 @@ import numpy as np
 
 from eosinfer.arrays import Floats, Ints
 from eosinfer.cores import Crew, crew
-from eosinfer.eos.rows import DENSITY, Rows
+from eosinfer.eos.rows import DENSITY
 from eosinfer.errors import InputError
 from eosinfer.inference.radius_prior import RadiusWeight, flat_radius_weight
 from eosinfer.inference.space import Space
@@ -167,8 +167,8 @@ class Posterior:
         rows = self.model.rows(self.space.of_model(values), resolution_for(lightest_mass(settings)))
         allowed = rows.last()[:, DENSITY] >= 0.999 * self.model.causal_up_to
         allowed &= (rows.at_density(self._floors[:, 0]) >= self._floors[:, 1]).all(axis=1)
-        for miss in (part.overshoot(rows) for part in self._theory.parts):
-            allowed &= miss is None or miss == 0
+        for part in (x for x in self._theory.parts if x.is_hard_limit):
+            allowed &= part.overshoot(rows) == 0
         rows.counts[~allowed] = 0
         named = self.space.by_name(values)
         return Candidates(rows, settings, named, self.population, tides, derive=self.space.derived)
@@ -215,12 +215,14 @@ class Posterior:
         own = self.space.log_prior(values, self.settings.prior)
         prior, likelihood, theory = np.full((3, len(values)), -np.inf)
         allowed: Ints = np.flatnonzero(own > -np.inf)
+        # An EoS past a hard limit gets no stars, so those that have stars are within them all.
+        soft = Observations(x for x in self._theory.parts if not x.is_hard_limit)
         for index, stars in enumerate(self.batches(values[allowed])):
             kept = np.flatnonzero(stars.curves().max_mass >= self.settings.prior.min_max_mass)
             if len(kept):
                 chosen = allowed[index * BATCH_SIZE + kept]
                 stars = stars.take(kept) if len(kept) < len(stars) else stars
-                theory[chosen] = self._theory.log_likelihoods(stars).sum(axis=1)
+                theory[chosen] = soft.log_likelihoods(stars).sum(axis=1)
                 prior[chosen] = own[chosen] + theory[chosen] + self._log_prior_of(stars)
                 likelihood[chosen] = self.data.log_likelihoods(stars).sum(axis=1)
                 self._tides |= stars.tides
@@ -247,8 +249,7 @@ class Posterior:
         return self.evaluate(to_cube(scores)).in_cube
 
     def approach(self) -> "Approach | None":
-        parts, none = (*self.data.parts, *self._theory.parts), Rows.empty(0, 2)
-        limits = [part for part in parts if part.overshoot(none) is not None]
+        limits = [part for part in (*self.data.parts, *self._theory.parts) if part.is_hard_limit]
         return Approach(self.without_theory(), limits) if limits else None
 
     def probe(self) -> Candidates:
@@ -306,7 +307,7 @@ class Approach:
     def log_ratio(self, scores: Floats) -> Floats:
         found = self.prior.evaluate(to_cube(scores))
         rows = self.prior.candidates(found.parameters).rows
-        misses = np.sum([np.asarray(part.overshoot(rows)) for part in self.limits], axis=0)
+        misses = np.sum([part.overshoot(rows) for part in self.limits], axis=0)
         return np.where(found.prior > -np.inf, -_STEEPNESS * misses, -np.inf)
 
     def approach(self) -> None:

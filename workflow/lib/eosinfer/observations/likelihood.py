@@ -81,6 +81,8 @@ class Likelihood:
     is_of_an_object: ClassVar[bool] = True
     """If not, a source in its name does not make it a repeat of that source."""
     needs_crust: ClassVar[bool] = False
+    is_hard_limit: ClassVar[bool] = False
+    """Whether L is 1 where its `overshoot` is 0, and else 0."""
 
     @public
     def __init__(
@@ -150,9 +152,9 @@ class Likelihood:
         """ln of the greatest L for each name, where that is known."""
         return np.zeros(len(self.names))
 
-    def overshoot(self, rows: Rows) -> Floats | None:
-        """If it is a hard limit on matter, how far each EoS lies outside. That guides a search."""
-        return None
+    def overshoot(self, rows: Rows) -> Floats:
+        """How far each EoS lies outside a hard limit. That guides a search."""
+        return np.zeros(len(rows))
 
     def mass_points(self) -> list[tuple[str, Floats]]:
         """For each mass that it measures, a name and the quantiles at MASS_SHARES."""

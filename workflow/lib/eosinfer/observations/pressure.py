@@ -56,6 +56,7 @@ class PressureBand(_Pressures):
     """
 
     kind: ClassVar[str] = "a band of pressure"
+    is_hard_limit: ClassVar[bool] = True
 
     def sketches(self) -> list[dict[str, Any]]:
         return [each | {"shape": "band"} for each in super().sketches()]
