@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import eosinfer
-from helpers import assert_one_line_error, cli
+from helpers import TWINS, assert_one_line_error, cli
 
 SLY = eosinfer.load_eos("SLY")
 P, E, N = SLY.pressures, SLY.energy_densities, SLY.densities * 0.162651
@@ -33,6 +33,20 @@ FORMATS = {
     ),
     "arizona": text(N * 1.66e15, P * GRAMS, E * GRAMS),
     "arizona_swapped_and_falling": text(N[::-1] * 1.66e15, E[::-1] * GRAMS, P[::-1] * GRAMS),
+    "falling_in_cgs_under_comments": text(
+        *(x[::-1] for x in (E * GRAMS, P * DYNES, N * 1e39)), head="#a model\n#column1: g/cm^3\n"
+    ),
+    "rns_with_a_dummy_row": text(
+        *(np.insert(x, 0, first) for x, first in ((E * GRAMS, 7.8), (P * DYNES, 1), (P, 1))),
+        np.insert(N * 1e39, 0, 4.7e24),
+        head=f"{len(P) + 1} \n",
+    ),
+    "lorene_with_carriage_returns": text(
+        INDEX + 1, N, E * GRAMS, P * DYNES, head=f"#\n{len(P)}  <-- Number of lines\n#\n"
+    ).replace("\n", "\r\n"),
+    "cgs_but_for_n": text(
+        N, P * DYNES, E * GRAMS, head="# all in CGS units\nn , p , epsilon \n", separator=","
+    ),
     "named": text(E, P, head="energy_density,pressure\n", separator=","),
     "named_with_units": text(
         P / 197.327, E / 1000, head="P [fm^-4],Epsilon (GeV/fm³)\n", separator=","
@@ -76,6 +90,28 @@ def test_compose_as_folder_and_zip(tmp_path):
             archive.writestr(f"folder/{name}", content)
     assert_is_sly(eosinfer.load_eos(tmp_path))
     assert_is_sly(eosinfer.load_eos(tmp_path / "eos.zip"))
+
+
+def test_wrong_labels_need_the_right_ones(tmp_path):
+    head = "baryon_density,pressurec2,energy_densityc2\n"
+    (path := tmp_path / "t.csv").write_text(
+        text(E * GRAMS, P * GRAMS, N * 1.66e15, head=head, separator=",")
+    )
+    with pytest.raises(eosinfer.InputError, match="--columns"):
+        eosinfer.load_eos(path)
+    assert_is_sly(eosinfer.load_eos(path, columns=["energy_density", "pressure", "baryon_density"]))
+
+
+def test_a_table_keeps_its_twin_stars(tmp_path):
+    eos, head = eosinfer.Transition().eos(TWINS), "pressurec2,energy_densityc2,baryon_density\n"
+    columns = eos.pressures * GRAMS, eos.energy_densities * GRAMS, eos.densities * 2.7e14
+    (tmp_path / "t.csv").write_text(text(*columns, head=head, separator=","))
+    found, true = (
+        [(x.max_mass, x.radius("max")) for x in eosinfer.solve(each).branches]
+        for each in (tmp_path / "t.csv", eos)
+    )
+    assert len(true) == 2
+    assert np.array(found) == pytest.approx(np.array(true), abs=0.005)
 
 
 def test_repairs_are_made_and_reported(tmp_path):

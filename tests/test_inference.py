@@ -265,14 +265,10 @@ def test_fifty_light_stars_do_not_pull_the_maximum_mass_down():
     assert np.percentile(pulled.samples.max_mass, 95) < 2.2
 
 
-def test_the_reference_result_for_two_pulsars(public_data, tmp_path):
-    files = [
-        public_data / "observations/nicer" / name
-        for name in ("J0030_riley2019.npz", "J0740_salmi2024.txt")
-    ]
-    entries = (f"{{type: samples, file: {file}, columns: [mass, radius]}}" for file in files)
-    (tmp_path / "o.yaml").write_text(f"observations: [{', '.join(entries)}]")
-    samples = eosinfer.fit(tmp_path / "o.yaml", settings=NARROW).samples
+def test_the_reference_result_for_two_pulsars():
+    """An independent sampler found it from the samples that these summaries stand for."""
+    data = eosinfer.published("J0030:riley2019", "J0740", spin=False)
+    samples = eosinfer.fit(data, settings=NARROW).samples
     assert np.percentile(samples["radius_1.4"], [5, 50, 95]) == pytest.approx(
         [11.88, 12.89, 13.94], abs=0.1
     )

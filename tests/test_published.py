@@ -6,11 +6,13 @@ import runpy
 
 import numpy as np
 import pytest
+from scipy.stats import multivariate_normal
 
 import eosinfer
 from eosinfer import published, read_observations
 from eosinfer.observations.published.sources import listing
-from helpers import ROOT, SHORT, assert_one_line_error, cli
+from eosinfer.observations.published.summaries import from_summary
+from helpers import ROOT, SHORT, SLY_LIKE, assert_one_line_error, cli, likelihood_of
 
 TIMING = {"type": "mass", "mass": 2.08, "mass_error": 0.07}
 
@@ -40,6 +42,17 @@ def test_the_summaries_have_the_published_quantiles(name, masses, radii):
             sketch[key], [0.16, 0.5, 0.84], weights=sketch["density"], method="inverted_cdf"
         )
         assert found == pytest.approx(expected, abs=error)
+
+
+def test_a_summary_of_made_up_samples_is_their_density():
+    peaks = multivariate_normal([1.3, 11], [0.01, 0.3]), multivariate_normal([1.6, 13], [0.02, 0.5])
+    masses, radii = np.vstack([each.rvs(2000, random_state=0) for each in peaks]).T
+    summary = runpy.run_path(ROOT / "tools/summarize.py")["summary_of"]
+    part = from_summary("made up", summary({"mass": masses, "radius": radii}))
+    model, grid = eosinfer.Polytropes(), np.linspace(0.5, 2.0, 600)
+    curve = np.c_[grid, eosinfer.solve(model.eos(SLY_LIKE)).radius(grid)]
+    true = np.trapezoid(sum(each.pdf(curve) for each in peaks) / 2, grid) / 2.7
+    assert likelihood_of(part, model, SLY_LIKE) == pytest.approx(true, rel=0.1)
 
 
 @pytest.mark.slow
