@@ -2,7 +2,7 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.11
+  - python=3.14
   - astropy-base=8
   - charset-normalizer=3
   - corner=2
@@ -10,11 +10,11 @@ dependencies:
   - h5py=3.16.0
   - matplotlib-base=3.11.2
   - numba=0.68.0
-  - numpy=2.4
+  - numpy=2.5
   - openpyxl=3.1
   - pandas=3.0.6
   - platformdirs=4
   - pydantic=2.14.1
   - pyyaml=6
-  - scipy=1.17
+  - scipy=1.18
   - seaborn-base=0.13.2

@@ -18,7 +18,7 @@ from study.published import CASES, PARTS
 _DENSITIES = np.geomspace(1.2, 4, 40)
 
 
-def _log_pressures(fit: "eosinfer.Fit", densities: list[float], of_energy: bool = False) -> Floats:
+def _log_pressures(fit: eosinfer.Fit, densities: list[float], of_energy: bool = False) -> Floats:
     """log₁₀ P in dyn/cm² [density, draw], at densities in ρ_sat or at ε/c² in g/cm³."""
     if not of_energy:
         pressures = fit.predict([], densities=densities).to_numpy()[:, 1:]
@@ -29,7 +29,7 @@ def _log_pressures(fit: "eosinfer.Fit", densities: list[float], of_energy: bool 
     return np.transpose([np.interp(wanted, x, y) for x, y in rows]) - math.log10(DYN_PER_CM2)
 
 
-def fit_case(name: str, example: Path, seed: int) -> tuple["eosinfer.Fit", dict[str, Any]]:
+def fit_case(name: str, example: Path, seed: int) -> tuple[eosinfer.Fit, dict[str, Any]]:
     """The fit, and the draws of each quantity."""
     case = CASES[name]
     if case.model == "spectral":

@@ -4,14 +4,12 @@ import functools
 import inspect
 import numbers
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from eosinfer.errors import ArgumentError, InputError
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def public(function: Function) -> Function:
+def public[Function: Callable[..., Any]](function: Function) -> Function:
     """An unknown keyword, or a missing argument, is answered with the list of parameters."""
 
     @functools.wraps(function)

@@ -15,7 +15,7 @@ import pickle
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import llvmlite.binding
 import numba
@@ -23,8 +23,6 @@ import platformdirs
 from numba.core import serialize
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, _CacheLocator
 from numba.core.runtime import rtsys
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",  # no zero check in divisions, so that loops vectorise
@@ -55,7 +53,7 @@ class _Place(_CacheLocator):
         self._function, self._py_file = function, file
 
     @classmethod
-    def from_function(cls, function: Callable[..., Any], file: str) -> "_Place":
+    def from_function(cls, function: Callable[..., Any], file: str) -> _Place:
         return cls(function, file)
 
     def get_cache_path(self) -> str:
@@ -112,7 +110,7 @@ def _uncollected() -> Iterator[None]:
             gc.enable()
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     compiled._cache = _ForgivingCache(function)
@@ -120,12 +118,12 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
-def helper(function: Function) -> Function:
+def helper[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that only kernels call."""
     return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a helper into its callers, so that their loops vectorise."""
     options = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": True}
     return cast(Function, numba.njit(**options)(function))

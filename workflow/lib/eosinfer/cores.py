@@ -55,7 +55,7 @@ class Crew:
         for first, pipe in helpers:
             try:
                 found[first::step] = pipe.recv()
-            except (EOFError, OSError):
+            except EOFError, OSError:
                 found[first::step] = map(self._function, items[first::step])
         return found
 

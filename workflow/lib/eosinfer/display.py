@@ -36,7 +36,7 @@ class Sheet(NamedTuple):
     rows: Sequence[Sequence[Any]]
     notes: Sequence[str] = ()
 
-    def shortened(self) -> "Sheet":
+    def shortened(self) -> Sheet:
         if (more := len(self.rows) - _MOST_ROWS) <= 0:
             return self
         return self._replace(

@@ -95,7 +95,7 @@ class Column(NamedTuple):
     density_unit: str = "rho_sat"
 
     @classmethod
-    def named(cls, name: str) -> "Column | None":
+    def named(cls, name: str) -> Column | None:
         if name in OF_EOS:
             return cls(name)
         found = re.fullmatch(r"(\w+)_(max|\d+\.?\d*(?:e-\d+)?)(fm-3|n0|)", name)

@@ -37,7 +37,7 @@ class Recovery:
     """[realization, pair], in the order of itertools.combinations."""
 
     @classmethod
-    def of(cls, fits: Fits, series: str) -> "Recovery":
+    def of(cls, fits: Fits, series: str) -> Recovery:
         # A table may end before the last fiducial density, and then has no truth there.
         known = (key for key, row in fits[series]["0"]["summary"].items() if row.value > 0)
         names = [key.removesuffix(".true") for key in known if re.fullmatch(r"P\d+\.true", key)]

@@ -513,4 +513,4 @@ class Fit(Shown):
             "posterior": draws,
             "prior": {name: values[None] for name, values in self.result.prior_samples.items()},
         }
-        return arviz.from_dict(**groups) if arviz.__version__ < "1" else arviz.from_dict(groups)
+        return arviz.from_dict(groups)

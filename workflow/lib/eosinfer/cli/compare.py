@@ -62,7 +62,7 @@ def _compare_fits(
 
 
 def _rank_catalogue(
-    observations: "Observations", preset: str, files: Files | None
+    observations: Observations, preset: str, files: Files | None
 ) -> tuple[list[Record], str]:
     from eosinfer.inference.comparison import rank_tables
     from eosinfer.settings.fit import preset_settings

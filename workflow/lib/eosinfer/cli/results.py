@@ -26,7 +26,7 @@ Quantities = Annotated[
 ]
 
 
-def _loaded(folder: Path) -> "Fit":
+def _loaded(folder: Path) -> Fit:
     from eosinfer.api.fitting import load_fit
 
     return load_fit(folder)

@@ -63,7 +63,7 @@ class Reading(NamedTuple):
     def columns(self) -> list[Column]:
         return sorted(each for each in self if each)
 
-    def agrees_with(self, other: "Reading") -> bool:
+    def agrees_with(self, other: Reading) -> bool:
         pairs = zip(self[:2], other[:2], strict=True)
         return all(
             a.quantity == b.quantity and np.allclose(a.values, b.values, 0.01) for a, b in pairs
@@ -181,7 +181,7 @@ def _with_evidence(
         return lawful
     # No third column checks the two. Then their names must be beyond doubt, and unless both
     # units are stated, there must be no other density that contradicts them.
-    names = map(_quantity, labels, units)
+    names = map(_quantity, labels, units, strict=True)
     fitting = (not x or _measures(x, E) or _measures(x, N) for x in units)
     densities = [name for name in itertools.compress(names, fitting) if name not in (None, P)]
     rho_is_energy = N in densities and E not in densities

@@ -42,7 +42,7 @@ class Matter:
     def rows(self, resolution: float = 1.0, part: slice | Ints = slice(None)) -> Rows:
         """Only the crust follows `resolution`; the cores' rows are fine enough for light stars."""
         starts, ends = self.offsets[:-1][part], self.crust_ends[part]
-        room = (lengths := self.offsets[1:][part] - starts).max(initial=1)
+        room = int((lengths := self.offsets[1:][part] - starts).max(initial=1))
         rows = (
             self.crust.under(ends, resolution, room) if self.crust else Rows.empty(len(ends), room)
         )

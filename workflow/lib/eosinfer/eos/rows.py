@@ -33,13 +33,13 @@ class Rows:
 
     values: Floats
     counts: Ints
-    crust: "Crust | None"
+    crust: Crust | None
     """What their first rows were thinned from, for the solver."""
     crust_ends: Floats
     """The density up to which each EoS is that crust; 0 for one that has its own, or none."""
 
     @classmethod
-    def empty(cls, size: int, room: int) -> "Rows":
+    def empty(cls, size: int, room: int) -> Rows:
         return cls(np.empty((size, room, 4)), np.zeros(size, dtype=np.int64), None, np.zeros(size))
 
     def __len__(self) -> int:
@@ -48,7 +48,7 @@ class Rows:
     def of(self, eos: int) -> Floats:
         return np.asarray(self.values[eos, : self.counts[eos]])
 
-    def take(self, chosen: Ints) -> "Rows":
+    def take(self, chosen: Ints) -> Rows:
         return Rows(self.values[chosen], self.counts[chosen], self.crust, self.crust_ends[chosen])
 
     def last(self) -> Floats:
@@ -67,7 +67,7 @@ class Rows:
         return self.with_full_crust(lambda rows, at: rows.at(DENSITY, at, column), densities)
 
     def with_full_crust(
-        self, look_up: Callable[["Rows", Floats], Floats], densities: ArrayLike
+        self, look_up: Callable[[Rows, Floats], Floats], densities: ArrayLike
     ) -> Floats:
         """Within the crust, its own table answers for the few rows that the solver has of it."""
         wanted = np.array(densities, dtype=float, ndmin=2)

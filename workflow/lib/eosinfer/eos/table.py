@@ -53,7 +53,7 @@ class Eos:
     @classmethod
     def from_pressures(
         cls, name: str, pressures: Floats, energy_densities: Floats, repairs: tuple[str, ...] = ()
-    ) -> "Eos":
+    ) -> Eos:
         """Matter with P a power of ε between the given rows, as LALSimulation and RNS take it.
 
         The rest-mass density follows from the first law, with ρc² = ε in the first row.

@@ -91,7 +91,7 @@ def rank_tables(observations: Observations, settings: LikelihoodSettings) -> lis
     uncut = FitSettings(prior=PriorSettings(shape="uniform", min_max_mass=0), likelihood=settings)
     data, theory = (observations.with_role(role) for role in ("data", "prior"))
     totals = _log_likelihoods(tables, data, uncut) + data.log_peaks().sum()
-    columns = {"eos": tables.names, "log_likelihood": totals}
+    columns: Record = {"eos": tables.names, "log_likelihood": totals}
     if theory:
         columns["log_prior"] = _log_likelihoods(tables, theory, uncut)
         totals = totals + columns["log_prior"]

@@ -96,7 +96,7 @@ class Mixture:
         random: np.random.Generator,
         rounds: int = 10,
         wary: bool = False,
-    ) -> "Mixture":
+    ) -> Mixture:
         """Expectation–maximisation, with as many components as `effective` samples can shape.
 
         If `wary`, it has a quarter of those, and each is a little wider than its samples.

@@ -108,25 +108,25 @@ class Posterior:
         functions.log_likelihoods(stars)
         return "weighting" in vars(stars)
 
-    def given(self, observations: Observations) -> "Posterior":
+    def given(self, observations: Observations) -> Posterior:
         """For other observations, without working out the prior again."""
         other = copy.copy(self)
         other._take(observations)
         return other
 
-    def of_model(self, model: Model) -> "Posterior":
+    def of_model(self, model: Model) -> Posterior:
         """For a model that has the same prior, but maps the cube onto it in another way."""
         other = copy.copy(self)
         other.model, other.space = model, Space(model, self.population, self.observations.parts)
         return other
 
-    def without_data(self) -> "Posterior":
+    def without_data(self) -> Posterior:
         """The prior, in the same space."""
         prior = copy.copy(self)
         prior.data, prior._tides = Observations([]), False
         return prior
 
-    def prior_alone(self) -> "Posterior":
+    def prior_alone(self) -> Posterior:
         """The prior, without the default population unless a part of it needs that."""
         prior, parts = self.without_data(), self._theory.parts
         if self.splits and all(isinstance(x, Measurement) and not x.mass_points() for x in parts):
@@ -134,13 +134,13 @@ class Posterior:
             prior.space = Space(self.model, prior.population, self.observations.parts)
         return prior
 
-    def with_settings(self, changes: Mapping[str, Any]) -> "Posterior":
+    def with_settings(self, changes: Mapping[str, Any]) -> Posterior:
         """For changes that leave the prior as it is."""
         other = copy.copy(self)
         other._stated = self._stated.changed(changes)
         return other.given(self.observations)
 
-    def without_theory(self) -> "Posterior":
+    def without_theory(self) -> Posterior:
         bare = self.without_data()
         bare._theory = Observations([])
         return bare
@@ -181,14 +181,14 @@ class Posterior:
                 values[first : first + BATCH_SIZE], settings, tides or self._tides
             )
 
-    def __copy__(self) -> "Posterior":
+    def __copy__(self) -> Posterior:
         """The crew works on the original."""
         other = object.__new__(Posterior)
         vars(other).update(vars(self), _crew=None)
         return other
 
     @contextlib.contextmanager
-    def on_all_cores(self) -> Iterator["Posterior"]:
+    def on_all_cores(self) -> Iterator[Posterior]:
         """With the same values. A user's code may not survive a fork, so it gets one core."""
         parts, other = (*self.data.parts, *self._theory.parts), copy.copy(self)
         made = (type(each).__module__ for each in (self.model, *parts))
@@ -248,7 +248,7 @@ class Posterior:
         """ln of the posterior density over the standard normal one, at these scores."""
         return self.evaluate(to_cube(scores)).in_cube
 
-    def approach(self) -> "Approach | None":
+    def approach(self) -> Approach | None:
         limits = [part for part in (*self.data.parts, *self._theory.parts) if part.is_hard_limit]
         return Approach(self.without_theory(), limits) if limits else None
 

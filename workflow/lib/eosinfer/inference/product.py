@@ -33,7 +33,7 @@ class Product:
         random: np.random.Generator,
         rounds: int = 10,
         wary: bool = False,
-    ) -> "Product":
+    ) -> Product:
         """`splits` are the columns at which a new block starts."""
         stretch = Stretch.fit(points, min([*splits, points.shape[1]]))
         shear = Shear.fit(points := stretch(points), effective / (16 if wary else 1))

@@ -33,7 +33,7 @@ class RadiusWeight:
         inside = (radii >= self.low) & (radii <= self.high)
         return np.where(inside, np.interp(radii, self.radii, self.logs), -np.inf)
 
-    def flattened(self, drawn: Floats) -> "RadiusWeight":
+    def flattened(self, drawn: Floats) -> RadiusWeight:
         """The next round's, from radii that were drawn with this one."""
         counts = np.histogram(drawn, _CELLS, (self.low, self.high))[0]
         apart = abs(self.radii[:, None] - self.radii)

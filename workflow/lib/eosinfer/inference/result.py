@@ -227,7 +227,7 @@ class FitResult:
         }
 
     @classmethod
-    def from_record(cls, record: Record) -> "FitResult":
+    def from_record(cls, record: Record) -> FitResult:
         record = upgraded(record)
         typed: dict[str, Any] = {
             "settings": FitSettings.parse(record["settings"]),
@@ -236,9 +236,9 @@ class FitResult:
         return cls(**(record | typed))
 
     @classmethod
-    def load(cls, folder: Path) -> "FitResult":
+    def load(cls, folder: Path) -> FitResult:
         path = folder if folder.is_file() else folder / RESULT_FILE
         try:
             return cls.from_record(read_archive(path))
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             raise InputError(f"{path}: is not a saved fit") from None

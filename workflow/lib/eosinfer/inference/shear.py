@@ -50,7 +50,7 @@ class Shear:
     """[coordinate, term]"""
 
     @classmethod
-    def fit(cls, points: Floats, effective: float) -> "Shear":
+    def fit(cls, points: Floats, effective: float) -> Shear:
         """By least squares. A coordinate with more terms than the samples can fix is left as is."""
         rows, terms = points[:: 1 + len(points) // 5000].T.copy(), _terms(points.shape[1])
         squashed = np.vstack([rows / np.sqrt(_KNEE + rows**2), np.ones(rows.shape[1])])

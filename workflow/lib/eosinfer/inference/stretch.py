@@ -25,7 +25,7 @@ class Stretch:
     """[coordinate, knot]"""
 
     @classmethod
-    def fit(cls, points: Floats, first: int) -> "Stretch":
+    def fit(cls, points: Floats, first: int) -> Stretch:
         inner = np.quantile(points[:, first:], _SHARES, axis=0).T + 1e-6 * _SCORES
         # The tails go on with the slope of the outer two steps, or that of the whole.
         slopes = np.maximum(np.diff(inner)[:, [0, -1]] * 2, np.ptp(inner, axis=1)[:, None] / 40)

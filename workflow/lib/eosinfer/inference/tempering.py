@@ -30,7 +30,7 @@ class Particles:
     effective: float
     proposal: Proposal
 
-    def __add__(self, later: "Particles") -> "Particles":
+    def __add__(self, later: Particles) -> Particles:
         scores = np.vstack([self.walkers.scores, later.walkers.scores])
         walkers = Walkers(scores, np.append(self.walkers.log_ratios, later.walkers.log_ratios))
         return Particles(walkers, self.effective + later.effective, later.proposal)
@@ -120,7 +120,7 @@ class Halves:
         random: np.random.Generator,
         power: float = 1.0,
         distance: float = 1.0,
-    ) -> tuple["Halves", Particles]:
+    ) -> tuple[Halves, Particles]:
         """To a density whose logarithm is higher by `gains` at the draws; apart, and joined."""
         pairs = [
             (x, np.exp(gain - gain.max())) for x, gain in zip(self.walkers, gains, strict=True)

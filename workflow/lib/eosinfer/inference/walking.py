@@ -26,7 +26,7 @@ class Target(Protocol):
     def log_ratio(self, scores: Floats) -> Floats:
         """ln of its density in the cube, which is its ratio to the standard normal one."""
 
-    def approach(self) -> "Target | None":
+    def approach(self) -> Target | None:
         """If it has hard limits, one that is level within them and falls steeply outside."""
 
     def why_nothing_fits(self, random: np.random.Generator) -> str: ...

@@ -52,9 +52,8 @@ class Weighed:
     def effective_size(self) -> float:
         """1/Σw². The product of the halves leaves out the noise of the integrals."""
         first, second = map(self.merged, self._shares)
-        return float(
-            min(1 / max((first * second).sum(), 1e-300), (self.merged(self.prior) > 0).sum())
-        )
+        held = int((self.merged(self.prior) > 0).sum())
+        return min(1 / max(float((first * second).sum()), 1e-300), float(held))
 
     def log_total(self) -> tuple[float, float]:
         """With the error of the integrals."""

@@ -45,7 +45,7 @@ def _if_defined(formula: Formula, parameters: Floats, densities: Floats) -> Floa
     try:
         with np.errstate(all="ignore"):
             return formula(parameters, densities)
-    except (ValueError, IndexError):
+    except ValueError, IndexError:
         return np.full((2, len(parameters), len(densities)), np.nan)
 
 

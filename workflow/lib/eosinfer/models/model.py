@@ -245,7 +245,7 @@ class Model(Shown):
         """Map the unit cube onto the parameters. Also returns ln |∂parameters/∂points|."""
         try:
             low, high = np.array(list(self.bounds.values()), dtype=float).T
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             low = high = np.zeros(1)
         if not (low < high).all():
             raise InputError("bounds: each needs (low, high); for another prior define log_prior")
@@ -328,7 +328,7 @@ class Model(Shown):
             batch = np.array(parameters, dtype=float, ndmin=2, order="C")
         except InputError:
             raise
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             batch = np.empty(0)
         if batch.ndim != 2 or batch.shape[1] - len(names) not in widths:
             raise InputError(f"expected {len(names)} values per EoS ({', '.join(names)})")

@@ -46,7 +46,7 @@ class Cloud:
     held_out: Mask
 
     @classmethod
-    def of(cls, columns: list[Floats], weights: Floats) -> "Cloud":
+    def of(cls, columns: list[Floats], weights: Floats) -> Cloud:
         """Repeats are merged, and rounded values spread over their last digit.
 
         Either would be learnt as structure, and confirmed by the samples that are held out.
@@ -73,7 +73,7 @@ class Cloud:
         held_out = np.arange(len(points)) * min(_BLOCKS, len(points)) // len(points) % 2 == 1
         return cls(points, weights * (effective_count(weights) / weights.sum()), held_out)
 
-    def half(self, held_out: bool, most: int = _MOST_SAMPLES) -> "Cloud":
+    def half(self, held_out: bool, most: int = _MOST_SAMPLES) -> Cloud:
         chosen, weights = _thinned(self.weights * (self.held_out == held_out), most)
         weights = weights * (effective_count(weights) / weights.sum())
         return Cloud(self.points[chosen], weights, self.held_out[chosen])
@@ -99,7 +99,7 @@ class Clusters:
         volumes = np.diagonal(self.factors, axis1=1, axis2=2).prod(axis=1)
         return np.asarray(self.weights / volumes / (2 * math.pi) ** (self.means.shape[1] / 2))
 
-    def of_first(self, axes: int) -> "Clusters":
+    def of_first(self, axes: int) -> Clusters:
         """The marginal density."""
         return Clusters(self.weights, self.means[:, :axes].copy(), self.factors[:, :axes, :axes])
 
@@ -112,7 +112,7 @@ class Clusters:
         total = shares.sum(axis=0, dtype=float)
         return shares / total, peak + np.log(total)
 
-    def improved(self, cloud: Cloud, rounds: int, tolerance: float = 1e-4) -> "Clusters":
+    def improved(self, cloud: Cloud, rounds: int, tolerance: float = 1e-4) -> Clusters:
         """By expectation–maximisation. A component with too few samples is dropped."""
         found, last, size = self, -np.inf, self.means.shape[1]
         least = 1e-8 * np.atleast_2d(np.cov(cloud.points.T, aweights=cloud.weights))

@@ -50,7 +50,7 @@ class FunctionEntry(Entry):
             return getattr(_module_in(sources.locate(self.file), sources), str(self.function))
         except InputError:
             raise
-        except (ImportError, AttributeError, ValueError):
+        except ImportError, AttributeError, ValueError:
             raise InputError(
                 f"no function {self.function!r} in {self.file or 'any module'}; "
                 "name it as in `file: mine.py, function: log_likelihood`"

@@ -142,7 +142,7 @@ class Merger(Measurement):
             values = self._in_tides(pairs.reshape(len(pairs), -1)).reshape(pairs.shape[1:])
             values *= pairs[_WEIGHT] > 0.5 if stars.profile else pairs[_WEIGHT]
             parts.append(values.max(0) if stars.profile else values.sum(0) * nodes[0, layout.AREA])
-        total = (np.max if stars.profile else np.sum)(parts, axis=0, keepdims=True)
+        total = (np.maximum if stars.profile else np.add).reduce(parts, keepdims=True)
         return np.log(tides.by_eos(total, len(stars), stars.profile) / self.levels[-1])
 
     def log_peaks(self) -> Floats:

@@ -164,7 +164,7 @@ def tabulated(name: str, density: Density, tilt: float = 0.0) -> Surface:
     finest = 1 / np.linalg.norm(clusters.whiteners @ np.linalg.inv(forward), axis=1)
     finest = (finest / np.minimum(1, 10 * shares[:, None]) ** 0.5).min(axis=0)
     cells = np.minimum((high - low) / finest * _CELLS_PER_SIGMA + 1.5, _MOST_CELLS).astype(int)
-    grid = np.array(np.meshgrid(*map(np.linspace, low, high, cells), indexing="ij"))
+    grid = np.array(np.meshgrid(*map(np.linspace, low, high, cells, strict=True), indexing="ij"))
     grid[1] += shear * grid[0]
     values = density(grid.reshape(2, -1)).reshape(cells)
     return Surface((name,), values / values.max(), low, (high - low) / (cells - 1), tilt + shear)

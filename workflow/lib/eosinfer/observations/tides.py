@@ -157,7 +157,8 @@ def tabulate(curves: Curves, weighting: Weighting, rows: range, profile: bool) -
     if not twins:
         return Tides(table, table, owners, rows)
     first, second = np.nonzero(owners[:, None] == owners)
-    return Tides(table[:-1].take(first, 2), table[:-1].take(second, 2), owners[first], rows)
+    heavier, lighter = (np.asarray(table[:-1].take(each, 2)) for each in (first, second))
+    return Tides(heavier, lighter, owners[first], rows)
 
 
 ALL_ROWS = range(round(_HEAVIEST / _STEP) + 2)

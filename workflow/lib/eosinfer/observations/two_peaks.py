@@ -42,9 +42,9 @@ def _add_peak(
             own[i] += height * falling_exp(score * score / 2)
 
 
-def _two_peaks(masses: Floats, stars: "Candidates", **named: Floats) -> Floats:
+def _two_peaks(masses: Floats, stars: Candidates, **named: Floats) -> Floats:
     own = {name.removeprefix("population_"): np.array(x[:, 0]) for name, x in named.items()}
-    total = np.tile(_STRAYS * (masses < _CUTS[0]), (len(stars), 1))
+    total: Floats = np.tile(_STRAYS * (masses < _CUTS[0]), (len(stars), 1))
     _add_peak(masses, own["peak_1"], own["width_1"], 1 - own["share_2"], total)
     _add_peak(masses, own["peak_2"], own["width_2"], own["share_2"], total)
     return total
@@ -62,15 +62,15 @@ class TwoPeaks(Population):
     def __init__(self) -> None:
         super().__init__(_two_peaks, _MASSES | {"population_share_2": (0, 1)})
 
-    def heaviest(self, stars: "Candidates") -> Floats:
+    def heaviest(self, stars: Candidates) -> Floats:
         return np.asarray(np.minimum(stars.curves().max_mass, stars.sampled["population_cut"]))
 
-    def log_prior(self, stars: "Candidates") -> Floats:
+    def log_prior(self, stars: Candidates) -> Floats:
         """Gives the cuts on either side of Mmax half of the probability."""
         max_mass = stars.curves().max_mass
         under = np.clip((max_mass - _CUTS[0]) / (_CUTS[1] - _CUTS[0]), 0, 1)
         share = np.where(self.heaviest(stars) < max_mass, under, 1 - under)
         return np.where((share > 0) & (share < 1), -np.log(2 * share + 1e-300), 0.0)
 
-    def derived(self, stars: "Candidates") -> dict[str, Floats]:
+    def derived(self, stars: Candidates) -> dict[str, Floats]:
         return {"population_max_mass": self.heaviest(stars)}

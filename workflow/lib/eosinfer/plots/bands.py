@@ -41,7 +41,7 @@ class Look:
     shade: float = 0.22
 
     @classmethod
-    def checked(cls, color: Any, label: Any, levels: Any, unit: Any, *parts: bool) -> "Look":
+    def checked(cls, color: Any, label: Any, levels: Any, unit: Any, *parts: bool) -> Look:
         if not (color is None or is_color_like(color)):
             raise InputError(f"color: must be one of matplotlib's, such as C1 (got {color!r:.60})")
         given = np.array(levels, dtype=object).ravel().tolist() or [levels]

@@ -129,7 +129,7 @@ def plain_decades(axes: Axes) -> None:
     axes.yaxis.set_minor_formatter(NullFormatter())
 
 
-def read_table(source: Any, text: Iterable[str] = ()) -> "pd.DataFrame":
+def read_table(source: Any, text: Iterable[str] = ()) -> pd.DataFrame:
     """One of our tables. The columns in `text` stay text, even if they look like numbers."""
     import pandas as pd
 

@@ -50,7 +50,7 @@ def _json_arrays(item: Any, path: str = "") -> Iterator[tuple[str, Any]]:
         numeric = all(isinstance(each, float | list) for each in item[:100])
         try:
             yield path.strip("/"), np.array(item, dtype=float if numeric else object)
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             yield path.strip("/"), np.fromiter(item, object)
 
 

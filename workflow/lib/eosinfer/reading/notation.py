@@ -105,6 +105,6 @@ def unit_factor(unit: str, known: Mapping[str, float]) -> float | None:
     for name, factor in known.items():
         try:
             return float(Unit(text).to(name)) * factor
-        except (ValueError, TypeError, OverflowError):
+        except ValueError, TypeError, OverflowError:
             continue
     return None

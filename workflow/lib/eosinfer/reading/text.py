@@ -124,7 +124,7 @@ class TextTable(Table):
         self._numeric = {i for cells in sample for i, cell in enumerate(cells) if _is_number(cell)}
         self.preamble = [line for place, line in head if place < self._first]
 
-    def like(self, text: str, source: str) -> "TextTable | None":
+    def like(self, text: str, source: str) -> TextTable | None:
         """Another file's table, at a fraction of the cost, if it starts as this one does."""
         head = itertools.islice(io.StringIO(text, None), self._first - 1)
         if [line for _, line in _lines(head)] != self.preamble:

@@ -47,7 +47,7 @@ def _as_ranges(given: Any) -> Any:
         try:
             low, high = ends if isinstance(ends, list | tuple) else (ends, ends)
             ranges.append((name, float(Fraction(str(low))), float(Fraction(str(high)))))
-        except (ValueError, ZeroDivisionError):
+        except ValueError, ZeroDivisionError:
             raise ValueError(f"{name} must be a number, or [low, high]") from None
     return ranges
 

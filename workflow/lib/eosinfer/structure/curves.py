@@ -39,7 +39,7 @@ class Curves:
     def __len__(self) -> int:
         return len(self.max_mass)
 
-    def take(self, chosen: Ints) -> "Curves":
+    def take(self, chosen: Ints) -> Curves:
         return Curves(self.pieces, self.spans[chosen], self.max_mass[chosen])
 
     def at_mass(self, masses: ArrayLike, quantity: str = "radius") -> Floats:
@@ -49,7 +49,7 @@ class Curves:
         _look_up(self.pieces, self.spans, wanted, QUANTITIES.index(quantity), result)
         return result
 
-    def branches(self) -> list["Curves"]:
+    def branches(self) -> list[Curves]:
         """The first stable branch of every EoS, then the second, which most lack, and so on."""
         counts = np.diff(self.spans)[:, 0]
         owners = np.repeat(np.arange(len(self)), counts)

@@ -32,12 +32,12 @@ def numbers(given: Any, what: str, heaviest: bool = False) -> Floats:
     """Masses or densities as an array, of the same class if they are one."""
     try:
         return np.asanyarray(given, dtype=float)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         cells = np.array(given, dtype=object)
     try:
         is_max = [heaviest and str(cell).lower() == HEAVIEST for cell in cells.flat]
         return np.where(np.reshape(is_max, cells.shape), _AT_MAX, cells).astype(float)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         accepted = f"numbers in Msun, or {HEAVIEST!r}" if heaviest else "numbers"
         raise InputError(f"{what}: must be {accepted} (got {given!r:.60})") from None
 

@@ -90,7 +90,7 @@ class Stars(LookUps, Shown):
         return float(self._pieces[:, piece.LOW_MASS].min())
 
     @property
-    def branches(self) -> tuple["Stars", ...]:
+    def branches(self) -> tuple[Stars, ...]:
         """Each stable branch, in order of central density."""
         numbers = self._pieces[:, piece.BRANCH]
         return tuple(Stars(self._pieces[numbers == each], self.rows) for each in np.unique(numbers))
@@ -106,7 +106,7 @@ class Stars(LookUps, Shown):
         if spin.self_bound(self.rows)[0]:
             raise InputError("the relations for spin do not hold for self-bound stars")
 
-    def spinning(self, hertz: float) -> "Stars":
+    def spinning(self, hertz: float) -> Stars:
         """The stars at this spin: `radius` is equatorial, and `max_mass` is at that spin.
 
         Tides are NaN. So are stars close to shedding mass, and those past the first stable branch.
