@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib import rc_context
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
@@ -37,8 +36,7 @@ def corner(
         both = np.vstack([limits, np.transpose([x.get_xlim() for x in figure.axes[:: size + 1]])])
         limits = np.array([both.min(axis=0), both.max(axis=0)])
     tops = [axes.get_ylim()[1] for axes in figure.axes[:: size + 1]]
-    with rc_context({"figure.constrained_layout.use": False, "figure.autolayout": False}):
-        figure.set_layout_engine(None)  # laying out this many axes would take longer than the fit
+    style.fix_layout(figure)  # laying out this many axes would take longer than the fit
     labels = [style.with_unit(style.symbol(x), unit(x), "\n" if size > 5 else " ") for x in columns]
     for place in np.flatnonzero((shares := known.mean(axis=0)) < 0.995):
         labels[place] += f", {shares[place]:.0%} of draws"

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
@@ -138,13 +139,19 @@ def read_table(source: Any, text: Iterable[str] = ()) -> pd.DataFrame:
     )
 
 
+def fix_layout(figure: Figure) -> None:
+    """With any engine, even the one called "none", each file costs a second drawing."""
+    with rc_context({"figure.constrained_layout.use": False, "figure.autolayout": False}):
+        figure.set_layout_engine(None)
+
+
 @styled()
 def rendered(figure: Figure, stem: str, formats: Iterable[str] = FORMATS) -> dict[str, bytes]:
     """The figure's files, by their names."""
     files = {}
     for suffix in formats:
         figure.savefig(stream := io.BytesIO(), format=suffix, metadata=_METADATA[suffix])
-        figure.set_layout_engine("none")  # the first format has laid it out
+        fix_layout(figure)  # the first format has laid it out
         files[f"{stem}.{suffix}"] = stream.getvalue()
     return files
 
