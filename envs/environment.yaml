@@ -3,7 +3,7 @@ channels:
   - conda-forge
 dependencies:
   - python=3.14
-  - astropy-base=8
+  - astropy-base=7.2
   - charset-normalizer=3
   - corner=2
   - emcee=3.1.6

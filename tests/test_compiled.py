@@ -3,7 +3,10 @@
 import shutil
 import sys
 
+import numpy as np
+
 from eosinfer import compiled
+from eosinfer.inference import radius_prior
 from helpers import ROOT, run
 
 ROWS = "import eosinfer; print(eosinfer.load_eos('SLY').rows().counts[0])"
@@ -20,6 +23,23 @@ def test_a_copy_shares_the_cache_until_a_callee_in_another_file_changes(tmp_path
     callee = tmp_path / "lib/eosinfer/eos/rows.py"
     callee.write_text(callee.read_text().replace("0.17, 0.45, 0.1", "0.17, 0.2, 0.1"))
     assert int(run(sys.executable, "-c", ROWS, **places).stdout) > before
+
+
+def test_a_prior_is_found_once_and_again_if_its_file_is_damaged(tmp_path, monkeypatch):
+    monkeypatch.setattr(compiled, "cache_folder", lambda: tmp_path)
+    calls = []
+
+    def find():
+        calls.append(len(calls))
+        return radius_prior.RadiusWeight(10.0, 16.0, np.arange(3.0))
+
+    for damage in (False, True, False, False):
+        monkeypatch.setattr(radius_prior, "_KNOWN", {})  # as in a new process
+        assert radius_prior.remembered(b"one", find, on_disk=True).logs.tolist() == [0, 1, 2]
+        for file in tmp_path.rglob("*.npz") if damage else ():
+            file.write_bytes(file.read_bytes()[:100])
+    radius_prior.remembered(b"another", find, on_disk=True)
+    assert len(calls) == 3
 
 
 def test_another_processor_has_another_cache(monkeypatch):

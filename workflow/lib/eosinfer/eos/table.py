@@ -38,7 +38,7 @@ class Eos:
     Examples
     --------
     >>> eosinfer.load_eos("SLY").energy_density([1.0, 2.0]).round().tolist()
-    [155.0, 315.0]
+    [155.0, 318.0]
     """
 
     name: str

@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import functools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +13,7 @@ from eosinfer.arrays import Floats, Ints
 from eosinfer.cores import Crew, crew
 from eosinfer.eos.rows import DENSITY
 from eosinfer.errors import InputError
-from eosinfer.inference.radius_prior import RadiusWeight, flat_radius_weight
+from eosinfer.inference.radius_prior import RadiusWeight, flat_radius_weight, remembered
 from eosinfer.inference.space import Space
 from eosinfer.models.model import Model
 from eosinfer.observations.candidates import Candidates, lightest_mass
@@ -29,7 +30,6 @@ from eosinfer.units import CANONICAL_MASS
 
 _LEAST_SHARE, _MOST_CORES = 32, 16  # points for a core; a batch has no work for more cores
 _STEEPNESS = 100.0  # ln of the fall outside a hard limit, per unit of its overshoot
-_RADIUS_WEIGHTS: dict[tuple[object, ...], RadiusWeight] = {}
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,10 @@ class Evaluation:
     def in_cube(self) -> Floats:
         """The density in the unit cube."""
         return self.prior + self.likelihood + self.jacobian
+
+
+def _is_ours(part: object) -> bool:
+    return type(part).__module__.startswith("eosinfer.")
 
 
 def to_cube(scores: Floats) -> Floats:
@@ -191,8 +195,7 @@ class Posterior:
     def on_all_cores(self) -> Iterator[Posterior]:
         """With the same values. A user's code may not survive a fork, so it gets one core."""
         parts, other = (*self.data.parts, *self._theory.parts), copy.copy(self)
-        made = (type(each).__module__ for each in (self.model, *parts))
-        ours = all(name.startswith("eosinfer.") for name in made) and not self._own_population
+        ours = all(map(_is_ours, (self.model, *parts))) and not self._own_population
         if ours := ours and all(isinstance(part, Measurement) for part in parts):
             # A trial loads the kernels once for all, and settles whether tides are needed.
             trial = self.space.from_unit(np.random.default_rng(0).random((32, self.dimensions)))
@@ -334,7 +337,9 @@ def _flat_radius(model: Model, settings: FitSettings, radii: tuple[float, float]
     # A prior is known by its values, since a model can be changed in many ways.
     scores = np.random.default_rng(0).standard_normal((2 * BATCH_SIZE, base.dimensions))
     ratios = base.log_ratio(scores)
-    key = settings.prior, ratios.tobytes(), radii_at(scores).tobytes()
-    if key not in _RADIUS_WEIGHTS or not np.isfinite(ratios).any():
-        _RADIUS_WEIGHTS[key] = flat_radius_weight(prior_with, radii_at, radii)
-    return _RADIUS_WEIGHTS[key]
+    stated = settings.prior.canonical() + model.settings.canonical()
+    identity = stated.encode() + ratios.tobytes() + radii_at(scores).tobytes()
+    find = functools.partial(flat_radius_weight, prior_with, radii_at, radii)
+    if not np.isfinite(ratios).any():
+        return find()
+    return remembered(identity, find, on_disk=_is_ours(model))

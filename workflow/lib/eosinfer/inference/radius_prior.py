@@ -4,14 +4,21 @@ The ends of the range lie far in the tails, where plain draws do not reach. So t
 found in rounds, each of which samples with the last one (Berg & Neuhaus 1992).
 """
 
+import contextlib
+import functools
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
+from eosinfer import compiled
 from eosinfer.arrays import Floats
+from eosinfer.errors import InputError
 from eosinfer.inference.tempering import temper
 from eosinfer.inference.walking import Target, Walkers
+from eosinfer.storage import read_archive, write_archive
 
 _CELLS, _SMOOTHING = 120, 0.15  # the second in km
 _STEEPEST = 5.0  # ln of the factor per km; toward the end of a model's reach the prior tails off
@@ -42,6 +49,31 @@ class RadiusWeight:
         logs = self.logs - np.log(np.maximum(density / density.max(), np.exp(-_STRIDE)))
         logs = (logs + _STEEPEST * apart).min(axis=1)
         return RadiusWeight(self.low, self.high, logs - logs.min())
+
+
+@functools.cache
+def _source_digest() -> str:
+    """Of what finds a weight. The cache's folder stands for the kernels."""
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    return hashlib.sha256(sources + np.__version__.encode()).hexdigest()
+
+
+_KNOWN: dict[str, RadiusWeight] = {}
+
+
+def remembered(identity: bytes, find: Callable[[], RadiusWeight], on_disk: bool) -> RadiusWeight:
+    """Finding one takes as long as a small fit, and gives the same each time."""
+    key = hashlib.sha256(identity + _source_digest().encode()).hexdigest()[:32]
+    file = compiled.cache_folder() / "priors" / f"{key}.npz"
+    if key not in _KNOWN and on_disk:
+        with contextlib.suppress(InputError):
+            _KNOWN[key] = RadiusWeight(**read_archive(file))
+    if key not in _KNOWN:
+        _KNOWN[key] = find()
+        with contextlib.suppress(OSError):
+            if on_disk:
+                write_archive(file, vars(_KNOWN[key]))
+    return _KNOWN[key]
 
 
 def _once_each(radii_at: Callable[[Floats], Floats], scores: Floats) -> Floats:

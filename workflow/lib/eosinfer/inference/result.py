@@ -185,6 +185,10 @@ class FitResult:
 
     def summary(self) -> list[Value]:
         """Quantiles and the most likely value of each column, and the prior's quantiles."""
+        return [*self._summary]
+
+    @functools.cached_property
+    def _summary(self) -> list[Value]:
         rows = []
         sets = [("", self.samples, self.effective_samples)]
         if self.prior_samples:
