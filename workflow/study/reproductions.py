@@ -35,7 +35,7 @@ def fit_case(name: str, example: Path, seed: int) -> tuple[eosinfer.Fit, dict[st
     if case.model == "spectral":
         settings = {"prior": {"shape": "uniform"}, "likelihood": {"population": "flat"}}
         fit = eosinfer.fit(eosinfer.published("GW170817"), "spectral", seed=seed, settings=settings)
-        heavier, lighter = fit.predict([1.46, 1.27]).to_numpy().T[1:]  # the stars' median masses
+        heavier, lighter = fit.star("GW170817")[["radius_1", "radius_2"]].to_numpy().T
         (pressure,) = _log_pressures(fit, [2 * 2.8 / 2.7])
         return fit, {"radius_m1": heavier, "radius_m2": lighter, "log_pressure_2n0": pressure}
     own = runpy.run_path(str(example))
