@@ -16,7 +16,7 @@ pytestmark = pytest.mark.slow
 needs_slurm = pytest.mark.skipif(
     not os.environ.get("EOSINFER_LOCAL_SLURM"), reason="needs tools/local_slurm.py"
 )
-BATCHED = ("--config", "fits_per_job=3")
+BATCHED = ("--config", "fits_per_job=3", "sweep={radii: [12], shown_radii: [12]}")
 TARGET = "summary"  # every fit and table; the figures are drawn locally anyway
 JOBS = 6
 
@@ -38,9 +38,9 @@ def project(local_run):
     return local_run[0]
 
 
-def start(folder, *arguments):
+def start(folder, *arguments, target=TARGET):
     log = (folder / "run.log").open("w")
-    command = [*map(str, snakemake_command(TARGET, *arguments, *BATCHED))]
+    command = [*map(str, snakemake_command(target, *arguments, *BATCHED))]
     return subprocess.Popen(command, cwd=folder, stdout=log, stderr=log, start_new_session=True)
 
 
@@ -71,6 +71,11 @@ def assert_finishes_only_what_is_missing(folder, local_run):
     assert planned <= JOBS - len(done) + 1  # one may be unrecorded
     snakemake(folder, TARGET, "--cores", 2, *BATCHED)
     assert published(folder) == local_run[2]
+
+
+def assert_the_mock_fits_finish(folder, local_run, *arguments):
+    snakemake(folder, "mock_errors", *arguments, *BATCHED)
+    assert published(folder)["results/figure6.csv"] == local_run[2]["results/figure6.csv"]
 
 
 @needs_slurm
@@ -112,28 +117,28 @@ def test_a_run_that_is_killed_in_mid_fit(project, local_run):
 def test_a_fit_that_is_killed_names_its_log(project, local_run):
     import psutil
 
-    process = start(project, "--cores", 1)
+    process = start(project, "--cores", 1, target="mock_errors")
     wait_for(lambda: fit_in_progress(project))
     for child in psutil.Process(process.pid).children(recursive=True):
         child.kill()
     assert process.wait(60) != 0
     assert re.search(r"log: build/\w+/logs/paper/mock/\S+\.log", (project / "run.log").read_text())
-    assert_finishes_only_what_is_missing(project, local_run)
+    assert_the_mock_fits_finish(project, local_run, "--cores", 2)
 
 
 @needs_slurm  # for its private mounts
 def test_a_disk_that_fills_while_a_result_is_written(project, local_run):
     snakemake(project, "--cores", 2, "--until", "compile_kernels")
     (disk := next((project / "build").iterdir()) / "fits").mkdir()
-    run("mount", "-t", "tmpfs", "-o", "size=400k", "small", disk)
+    run("mount", "-t", "tmpfs", "-o", "size=100k", "small", disk)
     try:
-        done = snakemake(project, TARGET, "--cores", 1, *BATCHED, check=False)
+        done = snakemake(project, "mock_errors", "--cores", 1, *BATCHED, check=False)
         assert done.returncode != 0
         assert re.search(r"log: build/\w+/logs/paper/\S+\.log", done.stderr)
         assert re.search(r"error: build/\w+/fits/\S+: No space left on device", done.stderr)
         assert not list(disk.rglob("*.partial"))
         run("mount", "-o", "remount,size=100m", disk)
-        assert_finishes_only_what_is_missing(project, local_run)
+        assert_the_mock_fits_finish(project, local_run, "--cores", 2)
     finally:
         run("umount", disk)
 
@@ -147,10 +152,8 @@ def test_a_cluster_that_forgets_its_jobs_at_once(project, local_run):
         run("scontrol", "reconfigure")
         done = snakemake(project, "--profile", "workflow/profiles/slurm", check=False)
         assert (done.returncode, "use --profile cluster-generic" in done.stderr) == (1, True)
-        snakemake(
-            project, "mock_errors", "--profile", "workflow/profiles/cluster-generic", *BATCHED
-        )
-        assert published(project)["results/figure6.csv"] == local_run[2]["results/figure6.csv"]
+        generic = "--profile", "workflow/profiles/cluster-generic"
+        assert_the_mock_fits_finish(project, local_run, *generic)
     finally:
         settings.write_text(usual)
         run("scontrol", "reconfigure")

@@ -7,12 +7,11 @@ import pkgutil
 from dataclasses import dataclass
 from types import SimpleNamespace
 
-import dynesty
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import ndtr
-from scipy.stats import halfnorm, kstest, norm
+from scipy.stats import halfnorm, kstest, norm, qmc
 
 import eosinfer
 from eosinfer.cores import crew
@@ -31,6 +30,7 @@ from eosinfer.settings.fit import SAMPLERS, SamplerSettings
 from helpers import DATA, NARROW, SHORT, TWINS, independent, narrow, posterior_of
 from study.mocks.drawing import most_probable
 
+forks = pytest.mark.filterwarnings("ignore:.*use of fork")  # pytest's workers have threads
 MOCK = eosinfer.read_observations(DATA / "mock_stars.csv")
 PRESSURES = ["P1", "P2", "P3", "P4", "P5"]
 
@@ -74,6 +74,7 @@ def test_one_seed_gives_one_result_and_leaves_global_state_alone(paper_fit):
     assert (np.random.get_state()[1] == before).all()  # noqa: NPY002
 
 
+@forks
 def test_the_number_of_cores_changes_no_draw(monkeypatch):
     """With tides, spin, twins and a population, whose batches could each go another way."""
     data, found = eosinfer.published("J0740", "GW170817"), []
@@ -90,6 +91,7 @@ def test_the_number_of_cores_changes_no_draw(monkeypatch):
     assert not multiprocessing.active_children()
 
 
+@forks
 def test_the_work_of_a_core_that_dies_is_done_by_the_first(monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "3")
     with crew(lambda x: (x * x, os.getpid()), 3) as members:
@@ -341,19 +343,12 @@ def test_the_evidence_of_an_analytic_case():
 
 
 @pytest.mark.slow
-def test_the_evidence_against_nested_sampling():
+def test_the_evidence_against_a_sum_over_the_whole_cube():
+    """Sobol's points need no sampler. Over 1,000 of them count, which gives 3% at worst."""
     model = eosinfer.Polytropes([1.85, 3.7, 7.4])
     fit = eosinfer.fit(MOCK, model, evidence=True, settings=NARROW)
-    posterior, random = Posterior(model, MOCK, fit.settings), np.random.default_rng(7)
-    sampler = dynesty.NestedSampler(
-        lambda point: max(posterior.evaluate(point[None]).in_cube[0], -1e5),
-        lambda u: u,
-        3,
-        nlive=1500,
-        rstate=random,
-        bootstrap=0,
-    )
-    sampler.run_nested(print_progress=False, dlogz=0.5)
-    volume = np.exp(posterior.without_data().evaluate(random.random((100_000, 3))).in_cube).mean()
-    expected = sampler.results.logz[-1] - np.log(volume) + MOCK.log_peaks().sum()
-    assert fit.log_evidence[0] == pytest.approx(expected, abs=0.2)
+    found = Posterior(model, MOCK, fit.settings).evaluate(qmc.Sobol(3, rng=7).random_base2(20))
+    joint, volume = np.exp(found.in_cube), np.exp(found.prior + found.jacobian)
+    assert joint.sum() ** 2 / (joint**2).sum() > 1000
+    expected = np.log(joint.sum() / volume.sum()) + MOCK.log_peaks().sum()
+    assert fit.log_evidence[0] == pytest.approx(expected, abs=0.1)

@@ -8,7 +8,7 @@ import sys
 import pandas as pd
 import pytest
 
-from helpers import ROOT, cli, copy_of_project, run, snakemake
+from helpers import ROOT, copy_of_project, run, snakemake
 
 pytestmark = pytest.mark.slow
 SMALL = (ROOT / "tests/small.yaml").read_text() + "fits_per_job: 5\n"
@@ -24,30 +24,24 @@ def installed(package, folder):
     return functools.partial(run, folder / "env/bin/eosinfer", **places)
 
 
-def test_the_study_runs_from_a_wheel_in_an_empty_folder(tmp_path):
-    run("uv", "build", "--wheel", "--out-dir", tmp_path, ROOT)
-    command = installed(next(tmp_path.glob("*.whl")), tmp_path)
-    command("study", "figure5", "observed", "--cores", 2)
-    assert (tmp_path / "empty/paper_figures/figure5.pdf").exists()
-    ours, committed = (
-        pd.read_csv(folder / "results/observed/comparison.csv")["radius_1.4.q50"][0]
-        for folder in (tmp_path / "empty", ROOT)
-    )
-    assert ours == pytest.approx(committed, abs=0.1)
+def radius_in(folder):
+    return pd.read_csv(folder / "results/observed/comparison.csv")["radius_1.4.q50"][0]
 
 
-def test_an_install_from_git_has_the_workflow_and_the_data(tmp_path):
+def test_an_install_from_git_runs_the_study_and_a_fit_in_an_empty_folder(tmp_path):
+    """The install builds a wheel, so only what a wheel holds is there."""
     command = installed(f"git+{ROOT.as_uri()}", tmp_path)
-    planned = command("study", "all", "reproductions", "--dry-run")
+    command("study", "figure5", "--cores", 2)
+    assert (tmp_path / "empty/paper_figures/figure5.pdf").exists()
+    planned = command("study", "observed", "reproductions", "--dry-run")
     assert "fit_reproduction" in planned.stdout + planned.stderr
-    assert "Salmi" in command("published").stdout
+    command("fit", "J0740", "--preset", "paper", "--no-plots", "--out", "fit")
+    assert "Salmi" in (tmp_path / "empty/fit/fit.html").read_text("utf-8")
 
 
 @pytest.mark.skipif(not shutil.which("conda"), reason="needs conda")
-def test_the_study_in_conda_agrees_with_the_one_in_pip(tmp_path):
+def test_the_study_in_conda_agrees_with_the_committed_one(tmp_path):
     project = copy_of_project(tmp_path)
-    options = ("--cores", 2, "--config", "fits_per_job=5")
-    snakemake(project, "observed", "figure5", "--sdm", "conda", *options)
-    shutil.copytree(project / "results", tmp_path / "conda")
-    snakemake(project, "observed", *options)
-    assert "numba" in cli("diff", tmp_path / "conda", project / "results").stdout
+    snakemake(project, "observed", "figure5", "--sdm", "conda", "--cores", 2)
+    assert radius_in(project) == pytest.approx(radius_in(ROOT), abs=0.1)
+    assert list(project.glob(".snakemake/conda/*/bin/python"))

@@ -28,11 +28,12 @@ def folder(tmp_path_factory):
     """An empty folder with a config.yaml of its own, as `eosinfer study` is used."""
     folder = tmp_path_factory.mktemp("targets")
     config = (ROOT / "tests/small.yaml").read_text().replace("observed: {today: null}", "")
-    own = "fits_per_job: 20\nobserved:\n  today: null\n  odd: {file: odd.yaml}\n"
-    own += "  own: {file: stars.csv, fit: {model: {name: spectral}}}\n"
+    own = "fits_per_job: 20\nobserved:\n  today: null\n"
+    own += "  odd: {file: odd.yaml, fit: {model: {name: spectral}}}\n"
     (folder / "odd.yaml").write_text(
         f"- {{type: merger, file: {DATA}/cases/stars/gwtc1.hdf5}}\n"
-        "- {name: huge, mass: 1.4, radius: 20, mass_error: 0.1, radius_error: 1}"
+        "- {name: huge, mass: 1.4, radius: 20, mass_error: 0.1, radius_error: 1}\n"
+        "- {type: table, file: stars.csv}"
     )
     (folder / "config.yaml").write_text(config + own)
     (folder / "stars.csv").write_text("mass,radius,mass_error,radius_error\n1.4,12,0.1,0.5\n")
@@ -80,7 +81,8 @@ def test_the_report_holds_figures_claims_and_convergence(folder):
     )
 
 
-def test_a_change_to_the_data_refits_only_them(folder):
+def test_a_change_to_the_data_refits_only_them(folder, tmp_path):
+    folder = shutil.copytree(folder, tmp_path / "copy")
     shutil.copytree(folder / "results/observed", folder / "before")
     (folder / "stars.csv").write_text("mass,radius,mass_error,radius_error\n1.4,13,0.1,0.5\n")
     done = cli("study", "--dry-run", "all", *TARGETS, cwd=folder)

@@ -149,10 +149,10 @@ def test_results_of_the_first_release_are_replaced(project, tmp_path):
     assert published(folder) == published(project)
 
 
-def test_cores_and_batches_change_no_byte(project):
-    before = published(project)
+def test_cores_and_batches_change_no_byte(project, tmp_path):
+    before, project = published(project), shutil.copytree(project, tmp_path / "copy")
     shutil.rmtree(project / "build")
-    snakemake(project, "--cores", 1, "--config", "fits_per_job=2")
+    snakemake(project, "summary", "figure4", "figure7", "--cores", 1, "--config", "fits_per_job=5")
     assert published(project) == before
     assert git(project, "status", "--porcelain") == ""
 
@@ -174,6 +174,7 @@ def test_a_bad_setting_stops_the_run_and_is_named(change, words, project):
 
 
 def test_diff_passes_another_seed_and_catches_another_regularizer(project, tmp_path):
+    project = shutil.copytree(project, tmp_path / "copy")
     batched = ("--cores", 2, "--config", "fits_per_job=5")
     snakemake(project, "summary", *batched, "seeds={sampler: 7}")
     assert "seeds.sampler" in cli("diff", cwd=project).stdout

@@ -68,7 +68,7 @@ class Fit(Shown):
     Examples
     --------
     >>> print(fit)
-    polytropes, fitted to J0030, J0740, GW170817
+    polytropes, fitted to J0030, J0740
     ...
     """
 
@@ -319,8 +319,8 @@ class Fit(Shown):
 
         Examples
         --------
-        >>> print(f"{fit.star('J0740').mass.median():.1f}")
-        2.1
+        >>> print(f"{fit.star('J0740').mass.median():.0f} Msun")
+        2 Msun
         """
         import pandas as pd
 

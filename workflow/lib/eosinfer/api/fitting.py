@@ -63,7 +63,7 @@ def fit(
 
     Examples
     --------
-    >>> fit = eosinfer.fit(eosinfer.published("J0030", "J0740", "GW170817"))
+    >>> fit = eosinfer.fit(["J0030", "J0740"], settings={"likelihood": {"population": "flat"}})
     >>> print(f"{fit.samples['radius_1.4'].median():.0f} km")
     12 km
     """
@@ -119,6 +119,6 @@ def load_fit(folder: PathLike) -> Fit:
     --------
     >>> fit.save("saved", plots=False)
     >>> eosinfer.load_fit("saved").observations.names
-    ('J0030', 'J0740', 'GW170817')
+    ('J0030', 'J0740')
     """
     return Fit(FitResult.load(path_of(folder, "folder")))
