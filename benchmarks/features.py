@@ -119,7 +119,7 @@ def fit_rows(folder: Path) -> Iterator[Row]:
     for kind in ENTRIES:
         data = eosinfer.read_observations(folder / f"{kind}.yaml")
         yield sampling(f"one `{kind}` entry", Posterior(MODEL, data, default), 1)
-    yield "`fit`, 15 stars", best_of(lambda: eosinfer.fit(mock), 2), "with optimum, prior and bands"
+    yield "`fit`, 15 stars", best_of(lambda: eosinfer.fit(mock), 2), "with optimum and prior"
     yield (
         "`fit`, 15 stars, with evidence",
         best_of(lambda: eosinfer.fit(mock, evidence=True), 2),
@@ -152,6 +152,23 @@ def published_rows() -> Iterator[Row]:
     )
 
 
+def paper_rows() -> Iterator[Row]:
+    fit = eosinfer.fit(eosinfer.published("J0030", "J0740", "J0437", "J0614", "GW170817"))
+    note = f"{len(fit.samples):,} draws"
+    for call in (
+        'predict([1.4, "max"], ["central_density"])',
+        'predict([1.25], ["baryon_mass"])',
+        'band("sound_speed_squared")',
+        'star("J0614")',
+        'star("GW170817")',
+        "to_latex()",
+    ):
+        yield f"`fit.{call}`", best_of(lambda call=call: eval(f"fit.{call}", {"fit": fit}), 2), note
+    start, table = time.perf_counter(), fit.leave_one_out()
+    refits = f"{(table.method == 'refitted').sum()} of {len(table)} refitted"
+    yield "`fit.leave_one_out()`", time.perf_counter() - start, refits
+
+
 def command_rows(folder: Path) -> Iterator[Row]:
     shutil.copytree(ROOT / "results", folder / "results")
     shutil.copy(ROOT / "tests/data/mock_stars.csv", folder)
@@ -170,6 +187,7 @@ def command_rows(folder: Path) -> Iterator[Row]:
         ("", f"fit mixed.yaml --model sound-speed --segments 24 --no-plots {saved}"),
         (", 2,000,000 samples", f"fit large.yaml {saved}"),
         ("", f"fit J0030 J0740 J0437 J0614 GW170817 chiral-eft pqcd {saved}"),
+        ("", "star fit J0614"),
         ("", "compare fit --catalogue mixed.yaml"),
     ):
         run = python(
@@ -186,6 +204,7 @@ def command_rows(folder: Path) -> Iterator[Row]:
 def measure(unit: float) -> list[list[str]]:
     with tempfile.TemporaryDirectory() as scratch:
         write_inputs(folder := Path(scratch))
-        rows = [*solver_rows(folder), *fit_rows(folder), *published_rows(), *command_rows(folder)]
+        rows = [*solver_rows(folder), *fit_rows(folder), *published_rows(), *paper_rows()]
+        rows += command_rows(folder)
     cells = ([name, duration(seconds), ratio(seconds / unit), note] for name, seconds, note in rows)
     return [["Feature", "Time", "LAL curves", "Note"], *cells]

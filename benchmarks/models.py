@@ -8,6 +8,8 @@ import numpy as np
 
 import eosinfer
 from eosinfer.inference.exporting import set_bytes
+from eosinfer.inference.posterior import Posterior, to_cube
+from eosinfer.inference.sampler import sample
 from eosinfer.models import MODELS
 from eosinfer.models.model import Members, create_model
 from features import Row
@@ -54,6 +56,12 @@ def curve_rows() -> Iterator[Row]:
         ) / len(draws)
         note = f"{ratio(peer / seconds)} times as fast as jester" * name.startswith("metamodel")
         yield f"A curve: {name}", seconds, note
+    # jester has no likelihoods or sampler, so its curve alone stands for its call.
+    posterior = Posterior(plain, eosinfer.published(*TODAY), eosinfer.FitSettings())
+    points = to_cube(sample(posterior, posterior.settings.sampler, np.random.default_rng(0)).scores)
+    seconds = best_of(lambda: posterior.evaluate(points[:DRAWS])) / len(points[:DRAWS])
+    note = f"{ratio(peer / seconds)} times as fast as jester's curve alone"
+    yield "A call of the posterior: that metamodel, with the data below", seconds, note
 
 
 def fit_rows(folder: Path) -> Iterator[Row]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from timing import ROOT, duration, python, ratio
 
-TARGETS = ("observed", "models")  # the others take minutes to half an hour
+TARGETS = ("observed", "models")  # the others take longer
 HEADER = ["Run", "Time", "LAL curves", "Largest process"]
 
 
@@ -34,13 +34,9 @@ def clone(unit: float) -> Iterator[tuple[Path, Callable[..., list[str]]]]:
 
 
 def measure_targets(unit: float) -> list[list[str]]:
-    no_models = "{sound-speed: null, spectral: null, transition: null}"
-    one_case = f"calibration={{likelihoods: [marginal], controls: [], models: {no_models}}}"
     with clone(unit) as (_, row):
         rows = [HEADER, row("`all`, cold"), row("`all` again, with nothing to do")]
         rows += [row(f"`{target}`", target) for target in TARGETS]
-        title = "`calibration`, 1,000 injections for `marginal`"
-        rows.append(row(title, "calibration", "--config", one_case))
     return rows
 
 

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numba.core.registry import cpu_target
 
 import eosinfer
+from eosinfer.cores import available_cores
 from eosinfer.inference.posterior import Posterior
 from eosinfer.inference.prior import prior_values
 from eosinfer.settings.fit import preset_settings
@@ -50,6 +52,13 @@ def python(*arguments: object, cwd: Path | None = None, **variables: str) -> Run
     if done.returncode:
         sys.exit(f"{arguments} failed:\n{done.stderr[-3000:]}")
     return Run(time.perf_counter() - start, int(done.stdout) / 1024)
+
+
+def processor() -> str:
+    """As numba compiles for it, so that NUMBA_CPU_NAME and NUMBA_CPU_FEATURES show."""
+    _, name, features = cpu_target.target_context.codegen().magic_tuple()
+    vectors = "AVX-512" if "+avx512f" in features else "AVX2" if "+avx2" in features else "no AVX2"
+    return f"{available_cores()} cores of {name} ({vectors})"
 
 
 def lal_curve() -> float:
