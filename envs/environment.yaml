@@ -9,12 +9,12 @@ dependencies:
   - emcee=3.1.6
   - h5py=3.16.0
   - matplotlib-base=3.11.2
-  - numba=0.68.0
-  - numpy=2.5
+  - numba=0.65.1
+  - numpy=2.4
   - openpyxl=3.1
   - pandas=3.0.6
   - platformdirs=4
-  - pydantic=2.14.1
+  - pydantic=2.13
   - pyyaml=6
   - scipy=1.18
   - seaborn-base=0.13.2
