@@ -10,13 +10,22 @@ from pathlib import Path
 
 import pytest
 
-from helpers import cli, copy_of_project, planned_jobs, published, run, snakemake, snakemake_command
+from helpers import (
+    cli,
+    copy_of_project,
+    git,
+    planned_jobs,
+    published,
+    run,
+    snakemake,
+    snakemake_command,
+)
 
 pytestmark = pytest.mark.slow
 needs_slurm = pytest.mark.skipif(
     not os.environ.get("EOSINFER_LOCAL_SLURM"), reason="needs tools/local_slurm.py"
 )
-BATCHED = ("--config", "fits_per_job=3", "sweep={radii: [12], shown_radii: [12]}")
+BATCHED = ("--config", "fits_per_job=3", "sweep={radii: [12], shown_radii: [12, 12]}")
 TARGET = "summary"  # every fit and table; the figures are drawn locally anyway
 JOBS = 6
 
@@ -36,6 +45,19 @@ def project(local_run):
     for name in ("results", "paper_figures", "build", ".snakemake"):
         shutil.rmtree(local_run[0] / name, ignore_errors=True)
     return local_run[0]
+
+
+def test_diff_passes_another_seed_and_catches_another_regularizer(local_run, tmp_path):
+    """Here, since it needs no more of the study than these tests do."""
+    project = shutil.copytree(local_run[1], tmp_path / "results").parent
+    copy_of_project(project)
+    for command in (["init"], ["add", "--all"], ["commit", "--message", "results"]):
+        git(project, *command)
+    snakemake(project, TARGET, "--cores", 2, *BATCHED, "seeds={sampler: 7}")
+    assert "seeds.sampler" in cli("diff", cwd=project).stdout
+    snakemake(project, TARGET, "--cores", 2, *BATCHED, "paper_fit={prior: {regularizer: 4}}")
+    assert cli("diff", "--figure", tmp_path / "both.png", cwd=project, check=False).returncode == 1
+    assert (tmp_path / "both.png").stat().st_size > 50_000
 
 
 def start(folder, *arguments, target=TARGET):

@@ -86,7 +86,6 @@ def test_bad_input_leaves_one_line_and_no_folder(arguments, word, folder):
     assert not (folder / "none").exists()
 
 
-@pytest.mark.slow
 def test_bayes_factors_need_the_same_data_and_likelihood(folder):
     fits = {
         "b": eosinfer.fit(

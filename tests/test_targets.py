@@ -10,6 +10,7 @@ import pytest
 from helpers import DATA, ROOT, cli
 
 pytestmark = pytest.mark.slow
+SHOWN = ("figure4", "figure8", "claims", "summary")  # of the paper, for the report
 TARGETS = (
     "sensitivity",
     "calibration",
@@ -37,7 +38,7 @@ def folder(tmp_path_factory):
     )
     (folder / "config.yaml").write_text(config + own)
     (folder / "stars.csv").write_text("mass,radius,mass_error,radius_error\n1.4,12,0.1,0.5\n")
-    (folder / "printed").write_text(cli("study", "--cores", 2, "all", *TARGETS, cwd=folder).stderr)
+    (folder / "printed").write_text(cli("study", "--cores", 2, *SHOWN, *TARGETS, cwd=folder).stderr)
     return folder
 
 
@@ -72,7 +73,7 @@ def test_the_coverage_table(folder):
 
 
 def test_the_report_holds_figures_claims_and_convergence(folder):
-    cli("study", "--report", "report.html", cwd=folder)
+    cli("study", *SHOWN, "--report", "report.html", cwd=folder)
     page = (folder / "report.html").read_text()
     assert all(words in page for words in ("P2 is within 15%", "paper/mock/2", "Red diamonds"))
     assert (
@@ -85,7 +86,7 @@ def test_a_change_to_the_data_refits_only_them(folder, tmp_path):
     folder = shutil.copytree(folder, tmp_path / "copy")
     shutil.copytree(folder / "results/observed", folder / "before")
     (folder / "stars.csv").write_text("mass,radius,mass_error,radius_error\n1.4,13,0.1,0.5\n")
-    done = cli("study", "--dry-run", "all", *TARGETS, cwd=folder)
+    done = cli("study", "--dry-run", *SHOWN, *TARGETS, cwd=folder)
     assert (done.stdout + done.stderr).count("\nrule fit_") == 1
     cli("study", "--cores", 2, "observed", cwd=folder)
     shown = cli("diff", folder / "before", folder / "results/observed", check=False).stdout

@@ -6,7 +6,7 @@ import shutil
 import pandas as pd
 import pytest
 
-from helpers import cli, copy_of_project, git, planned_fits, planned_jobs, published, snakemake
+from helpers import copy_of_project, git, planned_fits, planned_jobs, published, snakemake
 
 FITS = 11
 DRAWING = dict.fromkeys([*(f"figure{n}" for n in range(1, 9)), "error_cdfs", "all"], 1)
@@ -171,13 +171,3 @@ def test_a_bad_setting_stops_the_run_and_is_named(change, words, project):
     assert done.returncode != 0
     assert words in done.stdout + done.stderr
     assert "Traceback" not in done.stderr
-
-
-def test_diff_passes_another_seed_and_catches_another_regularizer(project, tmp_path):
-    project = shutil.copytree(project, tmp_path / "copy")
-    batched = ("--cores", 2, "--config", "fits_per_job=5")
-    snakemake(project, "summary", *batched, "seeds={sampler: 7}")
-    assert "seeds.sampler" in cli("diff", cwd=project).stdout
-    snakemake(project, "summary", *batched, "paper_fit={prior: {regularizer: 4}}")
-    assert cli("diff", "--figure", tmp_path / "both.png", cwd=project, check=False).returncode == 1
-    assert (tmp_path / "both.png").stat().st_size > 50_000
