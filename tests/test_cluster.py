@@ -56,8 +56,7 @@ def test_diff_passes_another_seed_and_catches_another_regularizer(local_run, tmp
     snakemake(project, TARGET, "--cores", 2, *BATCHED, "seeds={sampler: 7}")
     assert "seeds.sampler" in cli("diff", cwd=project).stdout
     snakemake(project, TARGET, "--cores", 2, *BATCHED, "paper_fit={prior: {regularizer: 4}}")
-    assert cli("diff", "--figure", tmp_path / "both.png", cwd=project, check=False).returncode == 1
-    assert (tmp_path / "both.png").stat().st_size > 50_000
+    assert cli("diff", cwd=project, check=False).returncode == 1
 
 
 def start(folder, *arguments, target=TARGET):

@@ -6,7 +6,7 @@ import shutil
 import pandas as pd
 import pytest
 
-from helpers import copy_of_project, git, planned_fits, planned_jobs, published, snakemake
+from helpers import cli, copy_of_project, git, planned_fits, planned_jobs, published, snakemake
 
 FITS = 11
 DRAWING = dict.fromkeys([*(f"figure{n}" for n in range(1, 9)), "error_cdfs", "all"], 1)
@@ -61,6 +61,11 @@ def test_it_prints_progress_the_tally_and_where_to_look(project):
     assert any(line.startswith("Of 27 claims: ") for line in lines)
     assert "Figures are in paper_figures/" in lines
     assert len(lines) < 100
+
+
+def test_diff_draws_a_commit_beside_the_folder(project, tmp_path):
+    cli("diff", "--figure", tmp_path / "both.png", cwd=project)
+    assert (tmp_path / "both.png").stat().st_size > 50_000
 
 
 def test_a_second_run_computes_nothing(project):
