@@ -4,7 +4,9 @@ import shutil
 import sys
 
 import numpy as np
+import pytest
 
+import eosinfer
 from eosinfer import compiled
 from eosinfer.inference import radius_prior
 from helpers import ROOT, run
@@ -40,6 +42,30 @@ def test_a_prior_is_found_once_and_again_if_its_file_is_damaged(tmp_path, monkey
             file.write_bytes(file.read_bytes()[:100])
     radius_prior.remembered(b"another", find, on_disk=True)
     assert len(calls) == 3
+
+
+@pytest.mark.slow
+def test_the_two_halves_hold_every_kernel_of_a_default_fit(tmp_path):
+    """The solver's half is copied, to spare compiling it once more."""
+    folder = tmp_path / compiled.cache_folder().name
+    eosinfer.solve("SLY")
+    shutil.copytree(
+        compiled.cache_folder() / "eosinfer.structure.curves", folder / "eosinfer.structure.curves"
+    )
+    code = (
+        "import eosinfer, sys, pathlib; from eosinfer.inference.warming import compile_half;"
+        "compile_half('rest'); count = lambda: len([*pathlib.Path(sys.argv[1]).rglob('*.nbc')]);"
+        "before = count(); eosinfer.fit(sys.argv[2]); print(count() - before)"
+    )
+    done = run(
+        sys.executable,
+        "-c",
+        code,
+        folder,
+        ROOT / "examples/stars.csv",
+        NUMBA_CACHE_DIR=str(tmp_path),
+    )
+    assert done.stdout.strip() == "0"
 
 
 def test_another_processor_has_another_cache(monkeypatch):

@@ -1,4 +1,4 @@
-KERNELS = ancient(expand(STEPS / "kernels.{part}", part=["solver", "rest"]))
+KERNELS = ancient(expand(STEPS / "kernels.{part}", part=["solver", "paper"]))
 
 
 rule compile_kernels:

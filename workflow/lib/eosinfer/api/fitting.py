@@ -69,6 +69,7 @@ def fit(
     """
     from eosinfer.inference.fitting import run_fit
     from eosinfer.inference.posterior import Posterior
+    from eosinfer.inference.warming import warm_up
 
     model = model() if isinstance(model, type) and issubclass(model, Model) else model
     if not isinstance(model, Model | str | None):
@@ -100,6 +101,7 @@ def fit(
         own_prior["shape"] = "log-uniform"  # its author has chosen its prior
     resolved = resolved.changed({"prior": own_prior | changes.get("prior", {})})
     with reporting(progress, f"Fitting {len(observations)} observation(s)") as report:
+        warm_up()
         posterior = Posterior(model, observations, resolved, population)
         result = run_fit(posterior, seed, progress=report)
     crust = Path(model.settings.crust or "").expanduser().absolute()

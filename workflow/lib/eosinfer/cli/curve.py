@@ -39,12 +39,17 @@ def curve(
     from eosinfer.eos.catalogue import load_eos
     from eosinfer.models.couplings import PUBLISHED
     from eosinfer.models.mean_field import MeanField
+    from eosinfer.structure.curves import solver_is_compiled
     from eosinfer.structure.stars import solve
 
     if eos.upper() in map(str.upper, PUBLISHED) and not Path(eos).exists():
         matter = MeanField().eos(eos)
     else:
         matter = load_eos(eos, columns=listed(columns), units=listed(units), surface=surface)
+    if not solver_is_compiled():  # only then is this import worth its time
+        from eosinfer.inference.warming import warm_up
+
+        warm_up()
     stars = solve(matter).spinning(spin)
     if not json:
         sheet, repairs = stars.sheet(mass or ()), [f"Repair: {x}" for x in matter.repairs]

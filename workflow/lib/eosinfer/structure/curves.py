@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eosinfer.arrays import Floats, Ints
-from eosinfer.compiled import kernel
+from eosinfer.compiled import cache_folder, kernel
 from eosinfer.eos.rows import Rows
 from eosinfer.structure.pieces import (
     BRANCH,
@@ -70,6 +70,10 @@ class Curves:
         """1 for an EoS with two branches over LIGHTEST_MASS; each starts under the last's end."""
         counts = sum((x.max_mass >= LIGHTEST_MASS for x in self.branches()), np.zeros(len(self)))
         return np.asarray(counts > 1, dtype=float)
+
+
+def solver_is_compiled() -> bool:
+    return any((cache_folder() / __name__).glob("*._solve-*"))
 
 
 def resolution_for(lightest: float) -> float:
