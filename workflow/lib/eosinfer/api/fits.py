@@ -25,7 +25,7 @@ from eosinfer.inference.saving import most_likely_eos
 from eosinfer.inference.sources import own_stars, saved_population
 from eosinfer.models.model import Model
 from eosinfer.observations.collection import Observations
-from eosinfer.observations.stored import observations_of
+from eosinfer.observations.stored import Unsaved, observations_of
 from eosinfer.outputs import OutputFolder
 from eosinfer.quantities import COMMON_COLUMNS, OF_MASS, OF_STARS
 from eosinfer.settings.fit import FitSettings
@@ -363,7 +363,9 @@ class Fit(Shown):
 
         names, posterior, result = column_names(quantities), self._posterior, self.result
         if posterior is None:
-            if result.scores is None or any(x.kind == "not saved" for x in self.observations.parts):
+            if result.scores is None or any(
+                isinstance(x, Unsaved) for x in self.observations.parts
+            ):
                 raise InputError(
                     "this fit was saved without its observations, being of format 1 or having a "
                     "function among them; fit again, and use that fit or --leave-one-out"

@@ -38,7 +38,12 @@ class Unsaved(Likelihood):
         self.names, self.role, self.function = tuple(names), role, self.log_likelihood
 
     def log_likelihood(self, stars: Any) -> Any:
-        raise InputError(f"{self.names[0]}: its fit was saved with its name alone; read it again")
+        raise InputError(
+            f"{self.names[0]}: its fit was saved with its name alone; read it, and fit again"
+        )
+
+    def offers(self, random: Any) -> Any:
+        return self.log_likelihood(None)
 
     def take(self, chosen: Any) -> Likelihood:
         return Unsaved([self.names[index] for index in chosen], self.role)
