@@ -8,6 +8,7 @@ import functools
 import tempfile
 from collections.abc import Callable, Iterator
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -222,6 +223,9 @@ def measure(unit: float) -> list[list[str]]:
         stars = eosinfer.solve(eos := model.eos(parameters))
         cases.append(Case(eos, stars, np.linspace(0.5, stars.max_mass - 0.005, STARS)))
     points: dict[tuple[str, bool], list[Point]] = {}
+    peers = {"lalsuite": lal, "reprimand": reprimand, "jestertov": jester}
+    if not find_spec("pyreprimand"):  # it has no build for Python 3.14
+        del peers["reprimand"]
     rows = [
         [
             "Solver",
@@ -235,7 +239,7 @@ def measure(unit: float) -> list[list[str]]:
     ]
     for tides in (False, True):
         points["eosinfer", tides] = list(own_points(draws, cases, tides))
-        for name, peer in (("lalsuite", lal), ("reprimand", reprimand), ("jestertov", jester)):
+        for name, peer in peers.items():
             known = (
                 points.get((name, False)) if name != "reprimand" else None
             )  # these always have tides
@@ -244,7 +248,7 @@ def measure(unit: float) -> list[list[str]]:
                 for setting, solve in peer(cases, tides)
             ]
         ours = next(point for point in points["eosinfer", tides] if point.setting == 1)
-        for name in ("eosinfer", "lalsuite", "reprimand", "jestertov"):
+        for name in ("eosinfer", *peers):
             tried = points[name, tides]
             good = [
                 p
