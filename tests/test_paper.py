@@ -65,6 +65,13 @@ def test_a_band_is_the_interval_of_the_draws(fit, quantity, place):
     )
 
 
+def test_the_noise_of_the_most_likely_covers_peaks_of_like_height(fit):
+    starts = {"max_mass": np.array([2.05, 2.05, 2.25, 2.9])}
+    found = replace(fit.result, starts=starts, heights=np.array([0, -0.01, -0.3, -5]))
+    found = replace(found, settings=found.settings.changed({"most_likely": "likelihood"}))
+    assert found.most_likely("max_mass") == pytest.approx((2.05, 0.2 * 2**0.5 / 3), abs=0.002)
+
+
 def test_densities_may_be_in_other_units(fit):
     given = fit.band("chemical_potential", at=[0.32], density_unit="fm^-3")
     same = fit.band("chemical_potential", at=[2], density_unit="n0")

@@ -26,7 +26,8 @@ from eosinfer.structure.predictions import ManyEos, values_of
 PERCENTS = (5, 16, 50, 84, 95)
 RESULT_FILE = "fit.npz"
 _FEW_TWINS = 0.1
-_SAME_PEAK = 0.05  # in ln posterior
+# In ln of what is maximised. A likelihood has low peaks side by side, which the starts may miss.
+_SAME_PEAK = {"posterior": 0.05, "likelihood": 0.5}
 
 Columns = dict[str, Floats]
 
@@ -175,7 +176,7 @@ class FitResult:
         posterior's width `scale`, which is how far the optimiser's tolerance lets it wander.
         """
         level = self.starts["log_posterior"] if self.heights is None else self.heights
-        peers = at_starts[level >= level[0] - _SAME_PEAK]
+        peers = at_starts[level >= level[0] - _SAME_PEAK[self.settings.most_likely]]
         return float(at_starts[0]), float(np.hypot(_spread(peers), 0.02 * scale))
 
     def most_likely(self, name: str) -> tuple[float, float]:
