@@ -91,7 +91,7 @@ def assert_one_line_error(done, *words):
 def copy_of_project(folder):
     """A checkout without results, with the small configuration beside it."""
     for name in ("workflow", "envs", "examples", "profiles"):
-        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(ROOT / name, folder / name)  # with its bytecode, which takes seconds
     for name in ("Snakefile", "config.yaml", ".gitignore", "tests/small.yaml"):
         shutil.copy(ROOT / name, folder)
     return folder

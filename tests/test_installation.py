@@ -42,6 +42,6 @@ def test_an_install_from_git_runs_the_study_and_a_fit_in_an_empty_folder(tmp_pat
 @pytest.mark.skipif(not shutil.which("conda"), reason="needs conda")
 def test_the_study_in_conda_agrees_with_the_committed_one(tmp_path):
     project = copy_of_project(tmp_path)
-    snakemake(project, "observed", "figure5", "--sdm", "conda", "--cores", 2)
+    snakemake(project, "observed", "figure1", "--sdm", "conda", "--cores", 2)
     assert radius_in(project) == pytest.approx(radius_in(ROOT), abs=0.1)
     assert list(project.glob(".snakemake/conda/*/bin/python"))

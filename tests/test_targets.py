@@ -29,6 +29,7 @@ def folder(tmp_path_factory):
     """An empty folder with a config.yaml of its own, as `eosinfer study` is used."""
     folder = tmp_path_factory.mktemp("targets")
     config = (ROOT / "tests/small.yaml").read_text().replace("observed: {today: null}", "")
+    config = config.replace("radii: [10, 12],", "radii: [12], shown_radii: [12, 12],")
     own = "fits_per_job: 20\nobserved:\n  today: null\n"
     own += "  odd: {file: odd.yaml, fit: {model: {name: spectral}}}\n"
     (folder / "odd.yaml").write_text(
