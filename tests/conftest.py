@@ -1,4 +1,3 @@
-import gc
 import os
 from pathlib import Path
 
@@ -10,7 +9,6 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its idle threads spin, and take the 
 os.environ["OMP_NUM_THREADS"] = "1"  # each core has tests of its own
 # Hundreds of processes are started, and each would compile the library anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-gc.set_threshold(100_000)  # as the commands do
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 
