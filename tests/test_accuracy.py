@@ -184,3 +184,12 @@ def test_spectral_against_lalsimulation():
         list(reference.tidal_deformability), rel=0.008
     )
     assert list(found.max_mass) == pytest.approx(list(reference.max_mass), abs=0.002)
+
+
+@pytest.mark.parametrize("name", ["SLY", "BSK21", "SQM3"])
+def test_solve_loses_nothing_by_thinning_the_outer_crust(name):
+    stars, masses = eosinfer.solve(name), [0.2, 0.5, 1.4]
+    full = solve_curves(stars.rows, tides=True, lightest=0.0, resolution=4.0)
+    for quantity in QUANTITIES:
+        expected = pytest.approx(full.at_mass(masses, quantity)[0], rel=1e-5)
+        assert getattr(stars, quantity)(masses) == expected

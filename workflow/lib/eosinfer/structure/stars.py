@@ -12,6 +12,7 @@ from eosinfer.arguments import public
 from eosinfer.arrays import Floats
 from eosinfer.display import Sheet, Shown, number
 from eosinfer.eos.catalogue import load_eos
+from eosinfer.eos.crust import with_thin_outer_crust
 from eosinfer.eos.rows import Rows
 from eosinfer.eos.table import Eos
 from eosinfer.errors import InputError
@@ -206,7 +207,8 @@ def solve(eos: Eos | str | os.PathLike[str]) -> Stars:
     """
     eos = eos if isinstance(eos, Eos) else load_eos(eos)
     rows = eos.rows(FINE_RESOLUTION)
-    pieces = solve_curves(rows, tides=True, lightest=0.0, resolution=FINE_RESOLUTION).pieces.copy()
+    few = with_thin_outer_crust(rows)
+    pieces = solve_curves(few, tides=True, lightest=0.0, resolution=FINE_RESOLUTION).pieces.copy()
     if len(pieces) == 0:
         raise InputError(f"{eos.name}: holds no stable neutron star; are its units right?")
     stars = Stars(pieces, rows)
