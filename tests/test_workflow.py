@@ -156,9 +156,8 @@ def test_results_of_the_first_release_are_replaced(project, tmp_path):
 
 def test_cores_and_batches_change_no_byte(project, tmp_path):
     before, project = published(project), shutil.copytree(project, tmp_path / "copy")
-    for series in ("mock", "sweep_three"):  # one of each kind of fit
-        shutil.rmtree(next(project.glob(f"build/*/fits/paper/{series}")))
-    snakemake(project, "summary", "figure4", "--cores", 1, "--config", "fits_per_job=5")
+    shutil.rmtree(project / "build")
+    snakemake(project, "summary", "figure4", "figure7", "--cores", 1, "--config", "fits_per_job=5")
     assert published(project) == before
     assert git(project, "status", "--porcelain") == ""
 
