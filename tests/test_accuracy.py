@@ -10,6 +10,7 @@ import eosinfer
 import slow_solver
 from eosinfer.structure import pieces as piece
 from eosinfer.structure.curves import solve_curves
+from eosinfer.structure.single import all_pieces
 from eosinfer.structure.stars import Stars
 from helpers import DATA, prior_draws, wide_draws
 
@@ -187,9 +188,22 @@ def test_spectral_against_lalsimulation():
 
 
 @pytest.mark.parametrize("name", ["SLY", "BSK21", "SQM3"])
-def test_solve_loses_nothing_by_thinning_the_outer_crust(name):
-    stars, masses = eosinfer.solve(name), [0.2, 0.5, 1.4]
-    full = solve_curves(stars.rows, tides=True, lightest=0.0, resolution=4.0)
+def test_light_stars_lose_nothing_by_thinning_the_outer_crust(name):
+    rows, masses = eosinfer.load_eos(name).rows(4.0), [0.2, 0.5, 1.4]
+    stars = Stars(all_pieces(rows), rows)
+    full = solve_curves(rows, tides=True, lightest=0.0, resolution=4.0)
     for quantity in QUANTITIES:
         expected = pytest.approx(full.at_mass(masses, quantity)[0], rel=1e-5)
         assert getattr(stars, quantity)(masses) == expected
+
+
+@pytest.mark.parametrize("name", ["SLY", "BSK21", "MS1", "SQM3"])
+def test_the_lightest_stars_join_the_others_and_change_none(name):
+    stars, masses = eosinfer.solve(name), np.linspace(0.12, 1.9, 4000)
+    before = stars.radius(masses[masses > 0.25])
+    full = solve_curves(stars.rows, tides=True, lightest=0.0, resolution=8.0)
+    assert stars.radius(masses) == pytest.approx(full.at_mass(masses)[0], abs=0.002)
+    assert np.array_equal(stars.radius(masses)[masses > 0.25], before)
+    (branch,) = stars.branches
+    assert np.isfinite(stars.radius([branch.min_mass, branch.max_mass])).all()
+    assert stars.min_mass == pytest.approx(full.pieces[0, piece.LOW_MASS], abs=0.003)

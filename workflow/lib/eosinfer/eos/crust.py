@@ -9,9 +9,6 @@ from eosinfer.eos.rows import DENSITY, ENERGY, ENTHALPY, PRESSURE, Rows
 from eosinfer.eos.table import Eos
 from eosinfer.errors import InputError
 
-_OUTER_CRUST = 0.1  # MeV/fm³ in ε, under neutron drip
-_OUTER_STEP = 2e-4  # in h
-
 
 def _misfit(rows: Floats, low: int, high: int) -> float:
     """How far the solver's cubic between two rows strays from the pressures between them."""
@@ -40,14 +37,6 @@ def _thinned(table: Eos, resolution: float) -> Floats:
         candidates = reachable[:: max(1, len(reachable) // 200)]
         kept.append(next((i for i in candidates if _misfit(rows, i, high) < tolerance), high - 1))
     return rows[kept[::-1]]
-
-
-def with_thin_outer_crust(rows: Rows) -> Rows:
-    """One EoS, for the solver. Most rows of a table lie in these layers, which weigh little."""
-    own = rows.of(0)
-    kept = np.ones(len(own), dtype=bool)
-    kept[1:-1] = (own[2:, ENERGY] > _OUTER_CRUST) | (np.diff(own[1:, ENTHALPY] // _OUTER_STEP) > 0)
-    return Rows(own[None, kept], np.array([kept.sum()]), None, np.zeros(1))
 
 
 class Crust:

@@ -1,5 +1,6 @@
 """The stable stars of one EoS."""
 
+import functools
 import math
 import os
 from collections.abc import Sequence
@@ -12,14 +13,13 @@ from eosinfer.arguments import public
 from eosinfer.arrays import Floats
 from eosinfer.display import Sheet, Shown, number
 from eosinfer.eos.catalogue import load_eos
-from eosinfer.eos.crust import with_thin_outer_crust
-from eosinfer.eos.rows import Rows
+from eosinfer.eos.rows import ENTHALPY, PRESSURE, Rows
 from eosinfer.eos.table import Eos
 from eosinfer.errors import InputError
 from eosinfer.quantities import OF_TIDES
 from eosinfer.structure import pieces as piece
-from eosinfer.structure import spin
-from eosinfer.structure.curves import FINE_RESOLUTION, LIGHTEST_MASS, Curves, solve_curves
+from eosinfer.structure import single, spin
+from eosinfer.structure.curves import FINE_RESOLUTION, LIGHTEST_MASS, Curves
 from eosinfer.structure.lookups import LookUps, Search
 
 _HEADERS = {
@@ -49,10 +49,17 @@ class Stars(LookUps, Shown):
     0.17
     """
 
-    _pieces: Floats = field(repr=False)
+    _known: Floats = field(repr=False)
     rows: Rows = field(repr=False)
     notes: tuple[str, ...] = ()
     """Where the EoS turns acausal, or ends, before the heaviest star."""
+    _lacks_light_stars: bool = field(default=False, kw_only=True)
+
+    @functools.cached_property
+    def _pieces(self) -> Floats:
+        if self._lacks_light_stars:
+            return single.with_light_pieces(self._known, self.rows)
+        return self._known
 
     def table(self, masses: Sequence[float] = ()) -> list[dict[str, float]]:
         """A row for each of these masses; by default for each 0.2 Msun from 1 up, and the last."""
@@ -83,7 +90,7 @@ class Stars(LookUps, Shown):
     @property
     def max_mass(self) -> float:
         """That of the heaviest stable star, in Msun."""
-        return float(self._pieces[:, piece.HIGH_MASS].max())
+        return float(self._known[:, piece.HIGH_MASS].max())
 
     @property
     def min_mass(self) -> float:
@@ -97,8 +104,8 @@ class Stars(LookUps, Shown):
         return tuple(Stars(self._pieces[numbers == each], self.rows) for each in np.unique(numbers))
 
     def _solved(self, masses: Floats, tides: bool) -> tuple[Rows, Curves]:
-        spans = np.array([[0, len(self._pieces)]])
-        return self.rows, Curves(self._pieces, spans, np.array([self.max_mass]))
+        pieces = self._pieces if (masses <= self._known[0, piece.LOW_MASS]).any() else self._known
+        return self.rows, Curves(pieces, np.array([[0, len(pieces)]]), np.array([self.max_mass]))
 
     def _look_up(self, search: Search, arguments: Floats) -> Floats:
         return search(np.asarray(arguments).reshape(1, -1)).reshape(arguments.shape)[()]
@@ -125,7 +132,7 @@ class Stars(LookUps, Shown):
         if not (hertz := spin.checked_spin(hertz)):
             return self
         self._refuse_self_bound()
-        curves = spin.trusted_curves(*self._solved(np.empty(0), False), hertz)
+        curves = spin.trusted_curves(*self._solved(np.zeros(1), False), hertz)
         pieces = curves.pieces[: curves.spans[0, 1]]
         if not len(pieces):
             raise InputError(f"at {hertz:g} Hz these stars shed mass, or come too close to that")
@@ -207,20 +214,21 @@ def solve(eos: Eos | str | os.PathLike[str]) -> Stars:
     """
     eos = eos if isinstance(eos, Eos) else load_eos(eos)
     rows = eos.rows(FINE_RESOLUTION)
-    few = with_thin_outer_crust(rows)
-    pieces = solve_curves(few, tides=True, lightest=0.0, resolution=FINE_RESOLUTION).pieces.copy()
+    usual = single.usual_pieces(rows)
+    pieces = single.all_pieces(rows) if usual is None else usual
     if len(pieces) == 0:
         raise InputError(f"{eos.name}: holds no stable neutron star; are its units right?")
     stars = Stars(pieces, rows)
     peak_pressure = stars.central_pressure(stars.max_mass)
     notes = []
-    if eos.acausal_pressure < peak_pressure:
-        masses = np.linspace(stars.min_mass, stars.max_mass, 2000)
-        mass = masses[np.argmax(stars.central_pressure(masses) >= eos.acausal_pressure)]
+    if (acausal := eos.acausal_pressure) < peak_pressure:
+        enthalpy = rows.at(PRESSURE, acausal, ENTHALPY).item()
+        early = enthalpy < pieces[0, piece.LOW_POSITION] ** 2
+        mass = single.mass_at(single.all_pieces(rows) if early else pieces, enthalpy)
         notes.append(f"the centre turns acausal at {mass:.2f} Msun, before the maximum mass")
     if peak_pressure > (1 - 1e-6) * eos.pressures[-1]:
         notes.append(
             f"the EoS ends at {eos.densities[-1]:.2f} ρ_sat while the mass still rises, "
             "so the maximum mass is a lower limit"
         )
-    return Stars(pieces, rows, tuple(notes))
+    return Stars(pieces, rows, tuple(notes), _lacks_light_stars=usual is not None)
