@@ -51,5 +51,5 @@ def mass_at(pieces: Floats, enthalpy: float) -> float:
     position = np.sqrt(enthalpy)
     own = pieces[np.argmax(pieces[:, piece.HIGH_POSITION] >= position)]
     share = np.interp(position, own[[piece.LOW_POSITION, piece.HIGH_POSITION]], [0, 1])
-    share = share.clip(own[piece.LOW_U], own[piece.HIGH_U])
-    return float(polyval(share, own[piece.MASS_CUBIC : piece.RADIUS_CUBIC]))
+    stable = np.clip(share, own[piece.LOW_U], own[piece.HIGH_U])
+    return float(polyval(stable, own[piece.MASS_CUBIC : piece.RADIUS_CUBIC]))
