@@ -15,6 +15,7 @@ from eosinfer.inference.prior import prior_values
 from eosinfer.observations.candidates import Candidates
 from eosinfer.settings.base import merged
 from eosinfer.settings.fit import LikelihoodSettings
+from forking import run_module
 from study.running.batches import items_in
 from study.running.publishing import PUBLISHED
 
@@ -70,9 +71,11 @@ def likelihood_of(observation, model, parameters, population=None, **settings):
 def run(*command, cwd=None, check=True, **variables):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PYTHONPATH": str(ROOT / "workflow/lib"), "PATH": path} | variables
-    done = subprocess.run(
-        [*map(str, command)], cwd=cwd, env=environment, capture_output=True, text=True, check=False
-    )
+    words = [*map(str, command)]
+    if words[:2] == [sys.executable, "-m"] and not variables:
+        done = run_module(words[2:], cwd, environment)
+    else:
+        done = subprocess.run(words, cwd=cwd, env=environment, capture_output=True, text=True)
     assert not check or done.returncode == 0, (done.stdout + done.stderr)[-6000:]
     return done
 
