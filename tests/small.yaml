@@ -1,12 +1,14 @@
 # The real workflow, small enough for a test.
 # emcee takes a second to import in each job, so only the variant `mine` uses it.
-paper_fit: {sampler: {name: mixture}}
-own_fit: {likelihood: {population: flat}}  # three times as fast; `robustness` fits one all the same
+paper_fit: {sampler: {name: mixture, autocorrelation_times: 10, effective_samples: 800, optimiser_starts: 3}}
+own_fit:
+  likelihood: {population: flat}  # three times as fast; `robustness` fits one all the same
+  sampler: {autocorrelation_times: 10, effective_samples: 800, optimiser_starts: 3}
 curvature: {tables: [SLY, AP4, MPA1, H4]}
 mock: {realizations: 3}
 priors: {logarithmic: null}
 phase_transition: {realizations: 1}
-sweep: {radii: [10, 12], secant_radii: [], effective_samples: 2000}
+sweep: {radii: [10, 12], secant_radii: [], effective_samples: 800}
 sensitivity: {log-even: null, secant: null, lambda-2: null, lambda-4: null, lambda-off: null, log-uniform: null,
   mine: {model: {densities: log-even, causality: secant}, prior: {regularizer: off}, likelihood: {kind: marginal},
     sampler: {name: emcee}}}

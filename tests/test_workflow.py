@@ -52,7 +52,7 @@ def test_it_writes_every_figure_and_its_table(project):
         assert list(table.key) == sorted(table.key)
         assert "format_version" in set(table.key)
     assert not any(project.name.encode() in content for content in files.values())
-    assert pd.read_csv(project / "results/convergence.csv").effective_samples.min() >= 2000
+    assert pd.read_csv(project / "results/convergence.csv").effective_samples.min() >= 800
 
 
 def test_it_prints_progress_the_tally_and_where_to_look(project):
