@@ -220,3 +220,8 @@ def test_an_exported_set_is_read_whatever_its_draws_look_like(tmp_path):
     (tmp_path / "set.h5").write_bytes(set_bytes(Members(model, draws)))
     found = eosinfer.load_eos_set(tmp_path / "set.h5").predict(np.c_[: len(draws)])
     assert found.to_numpy() == pytest.approx(model.predict(draws).to_numpy(), rel=0.005)
+
+
+def test_a_file_of_logarithms_without_a_header_is_known_by_its_name(folder):
+    np.savetxt(folder / "logweights.txt", np.log([1, 2, 3, 4]) + 2)
+    assert eosinfer.load_eos_set(folder).weights == pytest.approx([0.1, 0.2, 0.3, 0.4])

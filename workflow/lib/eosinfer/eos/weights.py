@@ -51,11 +51,12 @@ def _by_name(labels: Sequence[str], values: Floats, names: Sequence[str], source
     raise InputError(f"{source}: has no weight for {next(lacking, names[0])}")
 
 
-def _from_table(table: Table) -> tuple[list[str] | None, Floats, bool]:
+def _from_table(table: Table, file_name: str = "") -> tuple[list[str] | None, Floats, bool]:
     """The names if it has them, the values, and whether those are logarithms."""
     kinds = [quantity_named(label, ALIASES) for label in table.labels]
     if not any(table.labels) and len(kinds) <= 2:
-        kinds[:] = ["name", "weight"][-len(kinds) :]
+        named_log = re.search(r"(?i)(?<![a-z])(prior)?(log|ln).?(prior)?.?w", file_name)
+        kinds[:] = ["name", "log_weight" if named_log else "weight"][-len(kinds) :]
     elif not table.labels[0] and "name" not in kinds:  # as pandas writes its index
         kinds[0] = "name"
     places = [n for n, kind in enumerate(kinds) if kind in ("weight", "log_weight")]
@@ -81,7 +82,7 @@ def weights_for(names: Sequence[str], given: Any, source: str, logarithms: bool 
         source = str(path := Path(given).expanduser())
         with files.blaming(path):
             table = TextTable(files.opener(path), source, ALIASES, MAX_BYTES, numbers=1)
-        labels, values, logarithms = _from_table(table)
+        labels, values, logarithms = _from_table(table, path.name)
     elif hasattr(given, "columns"):
         labels, values, logarithms = _from_table(table_in_memory(given, source))
     else:
