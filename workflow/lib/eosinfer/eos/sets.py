@@ -84,7 +84,12 @@ def files_of(folder: Path, weights: Path | None) -> tuple[list[Path], int]:
     """The tables in a folder and in those within it, and the number of other files."""
     # Unlike rglob, it follows links and leaves out hidden files.
     listed = glob.glob("**", root_dir=folder, recursive=True)  # noqa: PTH207
-    found = {name: path for name in listed if (path := folder / name).is_file()}
+    found = {
+        name: path
+        for name in listed
+        if (path := folder / name).is_file()
+        and not (weights and path.name == weights.name and path.resolve() == weights.resolve())
+    }
     fits = {path.parent for path in found.values() if path.name == "fit.npz"}
     compose = {path.parent for path in found.values() if path.name.startswith("eos.thermo")}
     tables = {
@@ -93,7 +98,6 @@ def files_of(folder: Path, weights: Path | None) -> tuple[list[Path], int]:
         if not (_OTHER.search(path.name) or _WEIGHTS.fullmatch(path.name))
         and path.parent not in fits
         and path.parent not in compose
-        and not (weights and path.name == weights.name and path.resolve() == weights.resolve())
     }
     tables = {name: path for name, path in tables.items() if _DRAW.fullmatch(path.name)} or tables
     others = sum(name not in tables and path.parent not in compose for name, path in found.items())
