@@ -233,3 +233,22 @@ def test_a_grid_of_logarithms_is_no_density(shift, tmp_path):
     (plain,) = read_observations([entry | {"file": tmp_path / "plain"}]).parts
     (found,) = read_observations([entry | {"logarithm": True}]).parts
     assert found.values == pytest.approx(plain.values)
+
+
+@pytest.mark.parametrize(
+    ("names", "same"),
+    [
+        (["J0740", "PSR J0740+6620"], True),
+        (["J0740+6620", "j0740"], True),
+        (["J0740+6620", "J0740-1234"], False),
+        (["J1748-2446ad", "J1748-2446ao"], False),
+    ],
+)
+def test_a_name_without_its_declination_is_the_same_star(names, same):
+    stars = STARS.assign(name=names)
+    for given in (stars, [stars[:1], stars[1:]]):
+        if same:
+            with pytest.raises(eosinfer.InputError, match="entered twice"):
+                read_observations(given)
+        else:
+            assert len(read_observations(given)) == 2

@@ -14,9 +14,18 @@ _ADVICE = "enter each star once, or give different stars different names"
 
 def identity(name: str) -> str:
     """The same for `PSR J0740+6620` and `j0740+6620`; empty for a name that we made up."""
-    if re.fullmatch(r"(star|[a-z_]+) \d+", name):
+    if re.fullmatch(r"[a-z_]+ \d+", name):
         return ""
     return re.sub(r"^psr|[\s_]", "", name.lower().replace("−", "-").replace("–", "-"))
+
+
+def _first_of[Place](seen: dict[str, Place], key: str, place: Place) -> Place:
+    """Where this star came first. J0740 is J0740+6620, but J0740-1234 is another."""
+    short = re.sub(r"(?<=\d{4})[+-]\d+$", "", key)
+    first = seen.get(key, seen.get(f"{key}±" if short == key else short, place))
+    seen.setdefault(key, place)
+    seen.setdefault(f"{short}±", place)
+    return first
 
 
 def _coincidences(numbers: Floats) -> float:
@@ -38,16 +47,10 @@ def refuse_repeated_stars(
     by_numbers: dict[bytes, int] = {}
     keys = [identity(name) or name for name in names]
     for row, key in enumerate(keys):
-        first = by_name.setdefault(key, row) if key else row
+        first = _first_of(by_name, key, row) if key else row
         if first == row and not by_chance:
             twin = by_numbers.setdefault(numbers[row].tobytes(), row)
-            short, long = sorted((key, keys[twin]), key=len)
-            # J0740 is J0740+6620.
-            first = (
-                twin
-                if not short or (len(short) > 4 and long.startswith((f"{short}+", f"{short}-")))
-                else row
-            )
+            first = row if key and keys[twin] else twin
         if first != row:
             star = names[row] or "the star"
             raise InputError(
@@ -62,16 +65,15 @@ def refuse_shared_stars(
 
     Two tables may each have a star A, so only a catalogue's name, with its digits, counts.
     """
-    seen: dict[str | bytes, tuple[int, str, bool]] = {}
+    by_name: dict[str, int] = {}
+    by_data: dict[bytes, tuple[int, str, bool]] = {}
     for number, (place, names, prints, chance) in enumerate(sets):
         for name, data, typed in zip(names, prints, chance, strict=True):
             key = identity(name)
-            marks: list[str | bytes] = [data, key] if re.search(r"\d{4}", key) else [data]
-            for mark in marks:
-                first, other, also = seen.setdefault(mark, (number, key, typed))
-                if first != number and not (
-                    typed and also and key and other and key[:5] != other[:5]
-                ):
-                    raise InputError(
-                        f"{place}: {name} is entered twice, first in {sets[first][0]}; {_ADVICE}"
-                    )
+            first, other, also = by_data.setdefault(data, (number, key, typed))
+            if first == number or (typed and also and key and other and key[:5] != other[:5]):
+                first = _first_of(by_name, key, number) if re.search(r"\d{4}", key) else number
+            if first != number:
+                raise InputError(
+                    f"{place}: {name} is entered twice, first in {sets[first][0]}; {_ADVICE}"
+                )
