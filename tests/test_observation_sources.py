@@ -252,3 +252,11 @@ def test_a_name_without_its_declination_is_the_same_star(names, same):
                 read_observations(given)
         else:
             assert len(read_observations(given)) == 2
+
+
+def test_a_list_holds_anything_and_columns_apply_to_its_tables(tmp_path):
+    STARS[:1].assign(probability=0.5).to_csv(file := tmp_path / "s.csv", index=False)
+    bound, other = {"type": "max_mass", "name": "top", "upper": 2.3}, STARS[1:].assign(name="B")
+    found = read_observations([str(file), "J0030", bound], columns={"probability": "skip"})
+    assert found.names == ("#2", "J0030", "top")
+    assert read_observations([other, found, "pqcd"]).names == ("B", *found.names, "pqcd")

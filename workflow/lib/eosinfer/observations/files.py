@@ -197,13 +197,24 @@ def published(*names: str, spin: bool = True) -> Observations:
     return Observations(parts, "", found.readings, (), found.published)
 
 
-def read_several(items: Sequence[Any]) -> Observations:
-    """Files, published names and observations in any mix."""
-    sets = [
-        (str(x) if is_path(x) else f"item {number}", read_observations(x))
-        for number, x in enumerate(items, start=1)
-    ]
+def _read_several(items: Sequence[Any], columns: Listed) -> Observations:
+    """Files, tables, entries, published names and observations in any mix."""
+    sets = []
+    for number, item in enumerate(items, start=1):
+        is_table = not isinstance(item, dict | Likelihood | Observations) and not (
+            is_path(item) and (_is_name(str(item)) or is_yaml(Path(item)))
+        )
+        own = [item] if isinstance(item, dict) else item
+        found = read_observations(own, columns=columns if is_table else None)
+        sets.append((str(item) if is_path(item) else f"item {number}", found))
     return combined(sets) if len(sets) > 1 else sets[0][1]
+
+
+def _stands_alone(item: Any) -> bool:
+    """Unlike a dict or a published name, it cannot be an entry of a list."""
+    if isinstance(item, str):
+        return not _is_name(item)
+    return is_path(item) or isinstance(item, Likelihood | Observations) or hasattr(item, "columns")
 
 
 def _is_name(text: str) -> bool:
@@ -239,12 +250,10 @@ def read_observations(path: Any, *, columns: Listed = None) -> Observations:
         return Observations([path])
     if isinstance(path, str) and _is_name(path):
         return _from_entries([path], path, Sources(Path()))
-    if (
-        isinstance(path, list | tuple)
-        and path
-        and (any(isinstance(x, Likelihood | Observations) for x in path) or all(map(is_path, path)))
+    if isinstance(path, list | tuple) and (
+        any(map(_stands_alone, path)) or (path and all(map(is_path, path)))
     ):
-        return read_several(path)
+        return _read_several(path, columns)
     if isinstance(path, list | tuple) and _are_entries(path):
         return _from_entries(path, "the list", Sources(Path()))
     sources = Sources(Path())
