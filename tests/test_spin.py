@@ -64,3 +64,12 @@ def test_the_command():
     assert star["radius"] - static.radius(1.4) == pytest.approx(11.520 - 11.375, abs=0.02)
     assert star["shedding_frequency"] == pytest.approx(1075, rel=0.01)
     assert "tidal_deformability" not in star
+
+
+def test_a_branch_keeps_its_spin():
+    stars = eosinfer.solve("SLY").spinning(600)
+    (branch,) = stars.branches
+    assert (branch.hertz, np.isnan(branch.baryon_mass(1.4))) == (600, True)
+    assert branch.spinning(600).radius(1.4) == stars.radius(1.4)
+    assert stars.shedding_frequency("max") == stars.shedding_frequency(stars.max_mass) > 600
+    assert [row["mass"] for row in stars.table(np.array([1.4, 1.6]))] == [1.4, 1.6]

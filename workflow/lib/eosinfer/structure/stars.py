@@ -4,10 +4,9 @@ import functools
 import math
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from eosinfer.arguments import public
 from eosinfer.arrays import Floats
@@ -20,7 +19,7 @@ from eosinfer.quantities import OF_TIDES
 from eosinfer.structure import pieces as piece
 from eosinfer.structure import single, spin
 from eosinfer.structure.curves import FINE_RESOLUTION, LIGHTEST_MASS, Curves
-from eosinfer.structure.lookups import LookUps, Search
+from eosinfer.structure.lookups import LookUps, Masses, Search
 
 _HEADERS = {
     "radius": "R (km)",
@@ -64,7 +63,7 @@ class Stars(LookUps, Shown):
     def table(self, masses: Sequence[float] = ()) -> list[dict[str, float]]:
         """A row for each of these masses; by default for each 0.2 Msun from 1 up, and the last."""
         heaviest = max(branch.max_mass for branch in self.branches)
-        masses = masses or [*(step / 5 for step in range(5, math.ceil(5 * heaviest))), heaviest]
+        masses = [*masses] or [*(step / 5 for step in range(5, math.ceil(5 * heaviest))), heaviest]
         names = [
             x for x in _HEADERS if x not in (OF_TIDES if self.hertz else ["shedding_frequency"])
         ]
@@ -156,9 +155,12 @@ class Stars(LookUps, Shown):
         stable = slice(heavier.argmax() + 1)
         return heavier[stable], spin.shedding_frequency(masses, radii)[stable]
 
-    def shedding_frequency(self, mass: ArrayLike) -> Floats:
+    def shedding_frequency(self, mass: Masses) -> Floats:
         """The spin in Hz at which a star of this mass sheds matter from its equator."""
-        return np.asarray(np.interp(np.asarray(mass, float), *self._shedding(), np.nan, np.nan))[()]
+        masses, frequencies = self._shedding()
+        return self._by_mass(
+            mass, lambda _, __, at: np.interp(at, masses, frequencies, *[np.nan] * 2)
+        )
 
     @property
     def shedding_max_mass(self) -> float:
@@ -185,6 +187,11 @@ class SpinningStars(Stars):
     @property
     def max_mass(self) -> float:
         return float(self._max_mass)
+
+    @property
+    def branches(self) -> tuple[Stars, ...]:
+        """Only the first is known. It ends at its heaviest star, even if `max_mass` is NaN."""
+        return (replace(self, notes=(), _max_mass=super().max_mass),)
 
     def spinning(self, hertz: float) -> Stars:
         assert self._static
