@@ -7,7 +7,7 @@ from scipy.stats import gamma, norm
 
 import eosinfer
 from eosinfer import read_observations
-from helpers import SHORT, SLY_LIKE, likelihood_of, narrow
+from helpers import SHORT, SLY_LIKE, likelihood_of, narrow, posterior_of, prior_draws
 
 EOS, WIDTH = (eosinfer.Polytropes(), SLY_LIKE), 3.2 - 0.5
 TRUTH = eosinfer.solve(EOS[0].eos(SLY_LIKE))
@@ -156,3 +156,11 @@ def test_a_fit_says_when_it_extrapolates_the_spin():
         settings = {"sampler": SHORT, "prior": {"shape": "log-uniform"}}
         warnings = eosinfer.fit(star, model, settings=settings).warnings
         assert any("extrapolated" in each for each in warnings) == warned
+
+
+def test_a_doubtful_star_keeps_its_cautions():
+    star = {"mass": "1.4 ± 0.05", "radius": "11 ± 0.3", "spin": 300}
+    model = eosinfer.QuarkStar()
+    stars = posterior_of(model).candidates(prior_draws(model, 20))
+    certain, doubtful = (entry("gaussian", **star, neutron_star_probability=x) for x in (1, 0.9))
+    assert doubtful.cautions(stars) == certain.cautions(stars) != []

@@ -94,6 +94,9 @@ class Doubtful(Wrapper):
     def seen(self, stars: Candidates) -> Candidates:
         return self.inner.seen(stars)
 
+    def cautions(self, posterior: Candidates) -> list[str]:
+        return self.inner.cautions(posterior)
+
     def _log_other(self, stars: Candidates) -> float:
         spread = self.of_other / np.ptp(stars.settings.masses)
         return math.log1p(-self.probability) + (0.0 if stars.profile else math.log(spread))
