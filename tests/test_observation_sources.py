@@ -260,3 +260,11 @@ def test_a_list_holds_anything_and_columns_apply_to_its_tables(tmp_path):
     found = read_observations([str(file), "J0030", bound], columns={"probability": "skip"})
     assert found.names == ("#2", "J0030", "top")
     assert read_observations([other, found, "pqcd"]).names == ("B", *found.names, "pqcd")
+
+
+def test_an_entry_spells_its_density_unit_as_a_column_may():
+    entry = {"type": "pressure", "density": 0.32, "pressure": "20 ± 5"}
+    usual, other = (read_observations([entry | {"density_unit": x}]) for x in ("fm^-3", "FM-3"))
+    assert usual.digest() == other.digest()
+    with pytest.raises(eosinfer.InputError, match="density_unit: must be one of"):
+        read_observations([entry | {"density_unit": "g/cm3"}])

@@ -18,6 +18,7 @@ from eosinfer.reading.table import Table
 from eosinfer.settings.base import Settings
 
 Role = Annotated[Literal["data", "prior"], BeforeValidator(lambda text: str(text).lower())]
+AS_LIST = BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
 
 
 @dataclass

@@ -85,7 +85,8 @@ def mock_observations(
     """
     _refuse_other_truths(stars)
     random, true_masses = np.random.default_rng(seed), np.atleast_1d(numbers(masses, "masses"))
-    count = len(true_masses)
+    if (count := len(true_masses)) == 0:
+        raise InputError("masses: needs at least one")
     errors = _each("mass_error", mass_error, count), _each("radius_error", radius_error, count)
     tilts = _each("correlation", correlation, count, -1, 1)
     noise = random.standard_normal((2, count + 1)) * dither

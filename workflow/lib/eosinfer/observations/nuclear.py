@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from eosinfer.arrays import Floats
 from eosinfer.errors import InputError
 from eosinfer.observations.candidates import Candidates
-from eosinfer.observations.entries import Entry, Sources
+from eosinfer.observations.entries import AS_LIST, Entry, Sources
 from eosinfer.observations.likelihood import Measurement
 from eosinfer.quantities import Column
 from eosinfer.reading.notation import plain, printed
@@ -20,8 +20,6 @@ from eosinfer.settings.base import Positive
 _SYNONYMS = {"K": "K_sat", "K_sat": "K", "E0": "E_sat", "E_sat": "E0"}
 _SKIN_AT_ZERO, _SKIN_PER_MEV, _SKIN_SCATTER = 0.0724, 0.0019, 0.0143  # fm; Essick et al. 2021
 _MOST = 50
-
-_Listed = BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -86,9 +84,9 @@ class _Measured(Entry):
 
 
 class NuclearEntry(_Measured):
-    quantity: Annotated[tuple[str, ...], _Listed, Field(min_length=1, max_length=_MOST)]
-    value: Annotated[tuple[float, ...], _Listed]
-    error: Annotated[tuple[Positive, ...], _Listed]
+    quantity: Annotated[tuple[str, ...], AS_LIST, Field(min_length=1, max_length=_MOST)]
+    value: Annotated[tuple[float, ...], AS_LIST]
+    error: Annotated[tuple[Positive, ...], AS_LIST]
     correlation: float | tuple[tuple[float, ...], ...] | None = None
 
     def _correlations(self) -> Floats:

@@ -3,18 +3,19 @@
 import math
 import re
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, Field
 
 from eosinfer.arrays import Floats
 from eosinfer.eos.rows import Rows
 from eosinfer.errors import InputError
 from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.columns import Columns, Vocabulary
-from eosinfer.observations.entries import Entry, FileEntry, Role, Sources
+from eosinfer.observations.entries import AS_LIST, Entry, FileEntry, Role, Sources
 from eosinfer.observations.likelihood import Measurement
+from eosinfer.quantities import checked_density_unit
 from eosinfer.reading.table import Table
 from eosinfer.settings.base import Positive
 from eosinfer.units import (
@@ -27,12 +28,8 @@ from eosinfer.units import (
 
 _MOST_POINTS = 200  # of a band; a finer one is thinned
 CRUST_END, CORE_START = 0.5, 0.75 * NUCLEAR_DENSITY  # ρ_sat
-DensityUnit = Literal["rho_sat", "fm^-3", "n0"]
-Numbers = Annotated[
-    tuple[Positive, ...],
-    BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given]),
-    Field(min_length=1, max_length=_MOST_POINTS),
-]
+DensityUnit = Annotated[str, AfterValidator(checked_density_unit)]
+Numbers = Annotated[tuple[Positive, ...], AS_LIST, Field(min_length=1, max_length=_MOST_POINTS)]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -113,7 +110,10 @@ class PressureEntry(Entry):
 
     def build(self, sources: Sources) -> GaussianPressures:
         if not len(self.density) == len(self.pressure) == len(self.pressure_error):
-            raise InputError("density, pressure and pressure_error must be equally long")
+            raise InputError(
+                "density, pressure and pressure_error must be equally long; "
+                "an error is the same on both sides"
+            )
         centre, error = np.array(self.pressure), np.array(self.pressure_error)
         densities = _in_saturation_units(np.array(self.density), centre, self.density_unit)
         return GaussianPressures((self.name,), densities, centre - error, centre + error)
