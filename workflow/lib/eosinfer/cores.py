@@ -18,8 +18,7 @@ from typing import Any
 def available_cores() -> int:
     """OMP_NUM_THREADS, which Snakemake and schedulers set, or the cores that we may use."""
     limit = os.environ.get("OMP_NUM_THREADS", "")
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return int(limit) if limit.isdigit() and int(limit) > 0 else cores or 1
+    return int(limit) if limit.isdigit() and int(limit) > 0 else os.process_cpu_count() or 1
 
 
 def _may_fork() -> bool:

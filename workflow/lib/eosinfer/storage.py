@@ -144,16 +144,12 @@ def write_archive(path: Path, content: Mapping[str, Any]) -> None:
 def read_archive(path: Path) -> Record:
     import numpy as np
 
-    def restored(item: Any) -> Any:
-        if isinstance(item, list):
-            return [restored(each) for each in item]
-        if isinstance(item, dict) and "__array__" not in item:
-            return {key: restored(each) for key, each in item.items()}
-        return archive[item["__array__"]] if isinstance(item, dict) else item
+    def restored(item: Record) -> Any:
+        return archive[item["__array__"]] if "__array__" in item else item
 
     try:
         with np.load(path, allow_pickle=False) as archive:
-            content: Record = restored(json.loads(archive["index"].tobytes()))
+            content: Record = json.loads(archive["index"].tobytes(), object_hook=restored)
     except (OSError, ValueError, KeyError, EOFError, TypeError, zipfile.BadZipFile) as error:
         cause = getattr(error, "strerror", None) or "it is damaged, or was not written by eosinfer"
         raise InputError(f"{path}: cannot be read: {cause}") from None
