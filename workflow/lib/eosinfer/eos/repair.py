@@ -157,7 +157,7 @@ def repaired(
     energies: Floats,
     remarks: list[str],
     crust: Callable[[], Eos],
-    surface: str | None = None,
+    surface: str | None,
 ) -> Eos:
     table, repairs = repaired_rows(name, pressures, energies, crust, surface)
     return Eos.from_pressures(name, table[:, 0].copy(), table[:, 1].copy(), (*repairs, *remarks))

@@ -265,6 +265,10 @@ class Model(Shown):
                 found[f"the bound {name} = {end:g}; {advice}"] = abs(columns[name][:, 0] - end)
         return found
 
+    def refuse_densities(self) -> None:
+        if self.settings.densities != self.default_densities:
+            raise InputError(f"model: {self.name} has no segments or densities to set")
+
     def bare_crusts(self, size: int, resolution: float, room: int = 60) -> Rows:
         """`size` copies of the crust, with room for a core of `room` rows at resolution 1."""
         room = math.ceil(room * resolution) + len(self.knots)

@@ -29,7 +29,3 @@ class Ranged(Model):
 
     def usual_ranges(self) -> Ranges:
         raise NotImplementedError
-
-    def refuse_densities(self) -> None:
-        if self.settings.densities != self.default_densities:
-            raise InputError(f"model: {self.name} has no segments or densities to set")

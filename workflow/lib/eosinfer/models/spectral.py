@@ -7,7 +7,6 @@ import numpy as np
 from eosinfer.arrays import Floats, Ints
 from eosinfer.compiled import helper, inlined, kernel
 from eosinfer.eos.rows import SMOOTH_FINENESS, Rows, read_row, steps_across, write_row
-from eosinfer.errors import InputError
 from eosinfer.models.model import Model
 from eosinfer.settings.fit import PriorSettings
 from eosinfer.units import PER_M2
@@ -41,8 +40,7 @@ class Spectral(Model):
     }
 
     def _set_up(self) -> None:
-        if self.settings.densities != self.default_densities:
-            raise InputError("model: spectral has no segments or densities to set")
+        self.refuse_densities()
         logs = np.log([self.crust.pressures, self.crust.densities])
         self.join_density = float(np.exp(np.interp(math.log(REFERENCE_PRESSURE), *logs)))
         self._box = np.array(list(self.bounds.values())).T

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from eosinfer.observations.collection import Observations
 
 ROLES = ("data", "prior")
-MASS_SHARES = np.array([0.1, 0.5, 0.9])
+MASS_SHARES, MASS_SCORES = np.array([0.1, 0.5, 0.9]), (-1.2816, 0, 1.2816)
 _OTHER_RADII = (6.0, 18.0)  # km, over which an object that is no neutron star is spread
 
 
@@ -30,7 +30,7 @@ def two_piece(median: Any, errors: Any, scores: Any) -> Floats:
 
 def gaussian_points(median: Any, below: Any, above: Any) -> Floats:
     """At MASS_SHARES."""
-    return np.array([two_piece(median, (below, above), z) for z in (-1.2816, 0, 1.2816)])
+    return np.array([two_piece(median, (below, above), z) for z in MASS_SCORES])
 
 
 def even_lots(count: int, random: np.random.Generator) -> Floats:

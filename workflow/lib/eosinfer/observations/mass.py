@@ -16,7 +16,7 @@ from eosinfer.arrays import Floats, Ints
 from eosinfer.compiled import helper, inlined, kernel
 from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.clusters import weighted_quantiles
-from eosinfer.observations.likelihood import Batched, Offers, even_lots, two_piece
+from eosinfer.observations.likelihood import MASS_SCORES, Batched, Offers, even_lots, two_piece
 from eosinfer.settings.fit import USUAL_MASSES
 from eosinfer.structure.pieces import LOW_MASS
 from eosinfer.structure.quadrature import Weighting
@@ -162,7 +162,7 @@ class Masses(Batched):
         return np.asarray(np.log(total) + self._log_widths)
 
     def mass_points(self) -> list[tuple[str, Floats]]:
-        points = np.column_stack([self._at(score) for score in (-1.2816, 0, 1.2816)])
+        points = np.column_stack([self._at(score) for score in MASS_SCORES])
         # A tail toward light stars says nothing of the EoS, and is not worth solving them for.
         points[:, 0] = points[:, 0].clip(points[:, 1].clip(None, USUAL_MASSES[0]))
         return list(zip(self.names, points, strict=True))

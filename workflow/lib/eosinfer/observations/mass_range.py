@@ -2,10 +2,10 @@
 
 from eosinfer.arrays import Floats
 from eosinfer.errors import InputError
+from eosinfer.observations.checks import MASS_LIMITS
 from eosinfer.observations.collection import Observations
 from eosinfer.settings.fit import LikelihoodSettings
 
-_WIDEST = (0.1, 4.0)  # Msun
 _FAR = 4.0  # distances from the median to the 10% point; about 5σ
 
 
@@ -43,8 +43,8 @@ def with_mass_range(settings: LikelihoodSettings, observations: Observations) ->
                     "A merger may say `black_hole: true`"
                 )
             if free or not stated:
-                low = min(low, _WIDEST[0]) if under < ends[0] else low
-                high = max(high, _WIDEST[1]) if over > ends[1] else high
+                low = min(low, MASS_LIMITS[0]) if under < ends[0] else low
+                high = max(high, MASS_LIMITS[1]) if over > ends[1] else high
             elif _beyond(points, ends, _FAR):
                 raise InputError(
                     f"{name}: its mass of {median:.3g} Msun lies outside likelihood.mass_range, "

@@ -19,7 +19,7 @@ PIECE_FIELDS = 23
 
 # What can be asked of a star, beside its mass.
 QUANTITIES = ("radius", "tidal_deformability", "moment_of_inertia", "central_enthalpy")
-RADIUS_KM, DEFORMABILITY, INERTIA, CENTRAL_ENTHALPY = range(4)
+RADIUS_KM, DEFORMABILITY, INERTIA = range(3)
 
 _NOISE = 1e-4  # Msun; a shallower dip does not end a branch
 _LEAST_SPAN = 1e-3  # Msun; a shorter branch is dropped
