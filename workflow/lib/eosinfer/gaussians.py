@@ -1,12 +1,22 @@
-"""Arithmetic for mixtures of ellipsoids, which the sampler and the density estimates share.
+"""Arithmetic for Gaussians and their mixtures, which the sampler and the density estimates share.
 
 Sums are ours or einsum's, not BLAS's, whose last bits can depend on the number of threads.
 """
+
+import math
 
 import numpy as np
 
 from eosinfer.arrays import Floats
 from eosinfer.compiled import helper, kernel
+
+
+@kernel
+def normal_cdf(values: Floats, result: Floats) -> None:
+    """Φ of each value, without the wait for scipy.special."""
+    for row in range(values.shape[0]):
+        for column in range(values.shape[1]):
+            result[row, column] = 0.5 * math.erfc(-values[row, column] / math.sqrt(2))
 
 
 @helper

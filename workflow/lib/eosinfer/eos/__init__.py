@@ -1,1 +1,1 @@
-"""Matter: models, tables and their readers. Each yields the same plain rows."""
+"""Matter: tables and their readers. Each yields the same plain rows."""

@@ -13,6 +13,7 @@ from eosinfer.arrays import Floats, Ints
 from eosinfer.cores import Crew, crew
 from eosinfer.eos.rows import DENSITY
 from eosinfer.errors import InputError
+from eosinfer.gaussians import normal_cdf
 from eosinfer.inference.radius_prior import RadiusWeight, flat_radius_weight, remembered
 from eosinfer.inference.space import Space
 from eosinfer.models.model import Model
@@ -20,7 +21,6 @@ from eosinfer.observations.candidates import Candidates, lightest_mass
 from eosinfer.observations.collection import Observations
 from eosinfer.observations.identity import PROBES
 from eosinfer.observations.likelihood import Likelihood, Measurement
-from eosinfer.observations.mass import normal_cdf
 from eosinfer.observations.mass_range import with_mass_range
 from eosinfer.observations.population import Population
 from eosinfer.observations.two_peaks import TwoPeaks

@@ -14,11 +14,12 @@ from eosinfer.arguments import public
 from eosinfer.errors import InputError
 from eosinfer.observations.collection import MAX_OBSERVATIONS, Observations, combined
 from eosinfer.observations.columns import Listed
-from eosinfer.observations.entries import Entry, FileEntry, Sources, release_columns
+from eosinfer.observations.entries import Entry, FileEntry, Sources
 from eosinfer.observations.gaussian import GaussianStars
 from eosinfer.observations.likelihood import Batched, Likelihood, Measurement
 from eosinfer.observations.merger_samples import MERGER, TIDES
 from eosinfer.observations.published.sources import Source, is_published, registry, sources_named
+from eosinfer.observations.releases import release_columns
 from eosinfer.observations.star_table import STARS
 from eosinfer.observations.wrappers import Spinning
 from eosinfer.reading.documents import is_yaml, read_yaml

@@ -27,14 +27,6 @@ _PARTS = 16  # of a cell of the population, to find where in it a mass lies
 _MOST_SKETCHED, _OFFERS = 3, 512
 
 
-@kernel
-def normal_cdf(values: Floats, result: Floats) -> None:
-    """Φ of each value, without the wait for scipy.special."""
-    for row in range(values.shape[0]):
-        for column in range(values.shape[1]):
-            result[row, column] = 0.5 * math.erfc(-values[row, column] / math.sqrt(2))
-
-
 @helper
 def _score(knots: Floats, mass: float) -> float:
     knot = 0

@@ -8,11 +8,11 @@ from pydantic import Field, model_validator
 
 from eosinfer.arrays import Floats
 from eosinfer.errors import InputError
+from eosinfer.gaussians import normal_cdf
 from eosinfer.observations.candidates import Candidates
 from eosinfer.observations.checks import Errors
 from eosinfer.observations.entries import Entry, Sources
 from eosinfer.observations.likelihood import Measurement
-from eosinfer.observations.mass import normal_cdf
 from eosinfer.reading.notation import printed
 
 Bound = Annotated[float, Field(ge=1, le=4)]

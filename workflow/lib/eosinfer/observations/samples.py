@@ -9,7 +9,8 @@ from eosinfer.errors import InputError
 from eosinfer.observations.checks import STAR_NAMES, STAR_UNITS, check_stars, order_by_size
 from eosinfer.observations.clusters import effective_count
 from eosinfer.observations.columns import Columns, Vocabulary
-from eosinfer.observations.entries import FileEntry, Sources, StarEntry, release_columns
+from eosinfer.observations.entries import FileEntry, Sources, StarEntry
+from eosinfer.observations.releases import release_columns
 from eosinfer.observations.surface import Surface, surface_from_samples
 
 LEAST_EFFECTIVE_SAMPLES = 50
