@@ -27,7 +27,7 @@ paper_fit:
     flat_radius_range: [10.5, 14.2]  # for the shape flat-radius
   likelihood:
     kind: profile  # eq. 10; or marginal
-    population: flat  # of masses, for marginal; or fitted
+    population: flat  # of masses, for marginal; only own_fit may be `fitted`
     mass_range: [0.5, 3.2]  # of that population; null widens this where the data need it
     normalise_to_max_mass: false  # true is a flat population that ends at Mmax
   most_likely: posterior  # its density in the parameters; or likelihood, times the regularizer

@@ -168,6 +168,7 @@ def test_cores_and_batches_change_no_byte(project, tmp_path):
         ("mock={realisations: 3}", "mock.realisations: unknown key"),
         ("paper_fit={prior: {regularizer: -1}}", "paper_fit.prior.regularizer"),
         ("sensitivity={new: {model: {casuality: secant}}}", "sensitivity.new: model.casuality"),
+        ("paper_fit={likelihood: {kind: marginal, population: fitted}}", "paper_fit: the paper's"),
         ("mock={truth: SLYY}", "mock.truth"),
     ],
 )

@@ -346,6 +346,10 @@ def read_config(config: Mapping[str, Any]) -> StudySettings:
     for key, name in named_files(study.plain()):
         if not locate(name).exists():
             raise InputError(f"config: {key}: {name!r} is neither a file nor in the catalogue")
-    study.readings(), study.prior_rows(), study.data_sets(), study.robustness_methods()
+    for name, (_, fit) in (*study.readings().items(), *study.prior_rows().items()):
+        if fit.likelihood.fits_population:
+            key = "paper_fit" if fit == study.paper_fit else name
+            raise InputError(f"config: {key}: the paper's study needs likelihood.population: flat")
+    study.data_sets(), study.robustness_methods()
     study.with_polytropes("three", study.paper_fit)
     return study
