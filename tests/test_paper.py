@@ -294,3 +294,8 @@ def test_a_fit_of_format_1_has_bands_with_or_without_its_model():
     assert found == pytest.approx(stored, abs=0.02)
     assert lost.plot().legends and whole.observations.names == whole.observation_names
     assert "Posterior" in lost.to_latex() and "R(1.4)" in repr(lost)
+
+
+def test_a_corner_takes_a_repeated_name_and_a_column_that_the_prior_lacks(fit):
+    figure = fit.plot("corner", quantities=["max_mass", "log_posterior", "max_mass"])
+    assert [x.get_gid() for x in figure.axes if x.get_gid()] == ["max_mass", "log_posterior"]

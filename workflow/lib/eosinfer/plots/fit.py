@@ -45,7 +45,8 @@ def _draw_corner(
     names = (
         names or earlier or [*_best_measured(result, _MOST_PARAMETERS), "radius_1.4", "max_mass"]
     )
-    if figure.axes and list(names) != earlier:
+    names = [*dict.fromkeys(names)]
+    if figure.axes and names != earlier:
         raise InputError(
             "ax: for a corner, must be an empty figure or a corner of the same columns"
         )
@@ -60,9 +61,9 @@ def _draw_corner(
     dotted = {"color": own["color"], "linewidth": 0.8, "linestyle": (0, (1, 2.5))}
     for axes, name in zip(diagonal, names, strict=True):
         axes.set_gid(name)
-    for axes, values in zip(
-        diagonal, result.values(names, True).T if look.prior else (), strict=False
-    ):
+    drawn = {x.get_gid(): x for x in diagonal if look.prior and x.get_gid() != "log_posterior"}
+    priors = result.values([*drawn], True).T if drawn else ()
+    for axes, values in zip(drawn.values(), priors, strict=True):
         counts, edges = np.histogram(values, BINS // 2, axes.get_xlim())
         axes.stairs(counts / len(values) / np.diff(edges), edges, baseline=None, **dotted)
     if look.prior:
