@@ -101,7 +101,9 @@ def leave_one_out(
             method = "reweighted"
         else:
             rest, seed = observations.without(index), derived_seed(result.seed, f"without {index}")
-            known = [x for x in names if x not in observations[index].parts[0].parameters]
+            gone = {*observations[index].parts[0].parameters}
+            gone -= {x for part in rest.parts for x in part.parameters}
+            known = [x for x in names if x not in gone]
             values, effective = _refitted(posterior.given(rest), seed, known)
             found, method = np.full((len(names), 3), np.nan), "refitted"
             found[[x in known for x in names]] = intervals(values, level)
