@@ -43,14 +43,15 @@ def _compare_fits(
         lines.append([title_of(column), *("{1} ({0} to {2})".format(*cell) for cell in cells)])
     for title, key in (("ln Z", "log_evidence"), ("ln Bayes factor", "log_bayes_factor")):
         lines.append([title, *(_with_error(row, key) for row in rows)])
+    typeset = latex_table(fits, names, level) if latex else ""
     if files is not None:
         from eosinfer.plots import models, style
 
         files |= {"comparison.csv": table_text(rows)}
-        files |= {"comparison.tex": latex_table(fits, names, level)} if latex else {}
+        files |= {"comparison.tex": typeset} if latex else {}
         files |= style.rendered(models.overlay(fits, level), "comparison")
     if latex:
-        return rows, latex_table(fits, names, level).rstrip()
+        return rows, typeset.rstrip()
     data: dict[str, list[str]] = {}
     for row in rows:
         data.setdefault(row["observations"], []).append(row["fit"])
@@ -97,7 +98,7 @@ def compare(
     if not fits and not catalogue:
         raise InputError("name the folders of saved fits, or --catalogue OBSERVATIONS")
     folder, files = (None, None) if out is None else (OutputFolder(out, "compare"), Files())
-    if label and len({*label}) != len(fits or ()):
+    if label and not len({*label}) == len(label) == len(fits or ()):
         raise InputError("give a different --label for each fit")
     if latex and (json or catalogue):
         raise InputError("--latex is for fits alone, without --json or --catalogue")
