@@ -21,9 +21,9 @@ def curves_of(eos: Eos) -> Columns:
     return {"outline": np.array(solve(eos).outline()), "pressure": eos.pressure(DENSITIES)}
 
 
-def most_probable(log_posterior: Floats, share: float = 0.68) -> Ints:
-    """Eq. 15: the share of the samples with the highest posterior density."""
-    return np.argsort(-log_posterior, kind="stable")[: round(share * len(log_posterior))]
+def most_probable(log_posterior: Floats) -> Ints:
+    """Eq. 15: the 68% of the samples with the highest posterior density."""
+    return np.argsort(-log_posterior, kind="stable")[: round(0.68 * len(log_posterior))]
 
 
 def _under_all(masses: Floats, radii: Floats) -> Floats:

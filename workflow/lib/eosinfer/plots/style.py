@@ -111,17 +111,17 @@ def mass_radius_axes(axes: Axes, radii: tuple[float, float], masses: tuple[float
     axes.minorticks_on()
 
 
-def density_axis(axes: Axes, low: float = 1.0, high: float = 8.0, unit: str = "rho_sat") -> None:
+def density_axis(axes: Axes, unit: str = "rho_sat") -> None:
     axes.set(xscale="log", xlabel=with_unit("Density", unit))
     axes.set_xticks([0.1, 0.2, 0.3, 0.5, 1] if unit == "fm^-3" else [0.5, 1, 2, 3, 4, 6, 8])
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
     axes.xaxis.set_minor_formatter(NullFormatter())
-    axes.set_xlim(low, high)
+    axes.set_xlim(1, 8)
 
 
-def pressure_axes(axes: Axes, low: float = 1.0) -> None:
-    density_axis(axes, low)
-    axes.set(yscale="log", ylabel=PRESSURE_LABEL, ylim=(1.5 if low >= 1 else 0.3, 2500))
+def pressure_axes(axes: Axes) -> None:
+    density_axis(axes)
+    axes.set(yscale="log", ylabel=PRESSURE_LABEL, ylim=(1.5, 2500))
     plain_decades(axes)
 
 
