@@ -5,7 +5,7 @@ import numpy as np
 from eosinfer.arrays import Floats
 from eosinfer.inference.posterior import Posterior, to_cube
 from eosinfer.inference.sampler import Draws, sample
-from eosinfer.observations.likelihood import even_lots
+from eosinfer.observations.likelihood import even_picks
 from eosinfer.settings.fit import SamplerSettings
 
 
@@ -24,9 +24,8 @@ def some_points(
         return to_cube(random.permutation(draws.scores)[:count])
     # The population's prior is that of the cube, times a factor that depends on Mmax.
     scores = np.hstack([draws.scores, random.standard_normal((len(draws.scores), missing))])
-    weights = np.exp(posterior.without_data().log_ratio(scores) - draws.log_ratios).cumsum()
-    chosen = weights.searchsorted(even_lots(count, random) * weights[-1])
-    return to_cube(random.permutation(scores[chosen]))
+    weights = np.exp(posterior.without_data().log_ratio(scores) - draws.log_ratios)
+    return to_cube(random.permutation(scores[even_picks(weights, count, random)]))
 
 
 def prior_values(posterior: Posterior, count: int, random: np.random.Generator) -> Floats:

@@ -14,6 +14,7 @@ from eosinfer.errors import InputError
 from eosinfer.inference.product import Product
 from eosinfer.inference.walking import Chains, Proposal, Target, Walkers, log_normal
 from eosinfer.observations.clusters import effective_count
+from eosinfer.observations.likelihood import even_picks
 
 _CHAINS, _FIRST_POPULATION = 320, 750
 _MOST_DRAWS, _MOST_STAGES, _MOST_SWEEPS = 1_000_000, 300, 40
@@ -74,8 +75,7 @@ def _next_increment(ratios: Floats, most: float) -> float:
 def _resampled(
     walkers: Walkers, weights: Floats, size: int, random: np.random.Generator
 ) -> Walkers:
-    totals = np.cumsum(weights)
-    chosen = np.searchsorted(totals, (random.random() + np.arange(size)) / size * totals[-1])
+    chosen = even_picks(weights, size, random)
     return Walkers(walkers.scores[chosen], walkers.log_ratios[chosen])
 
 

@@ -38,6 +38,12 @@ def even_lots(count: int, random: np.random.Generator) -> Floats:
     return (np.arange(count) + random.random()) / count
 
 
+def even_picks(weights: Floats, count: int, random: np.random.Generator) -> Ints:
+    """Systematic resampling."""
+    totals = np.cumsum(weights)
+    return np.searchsorted(totals, even_lots(count, random) * totals[-1])
+
+
 class Offers(NamedTuple):
     """Masses that a source's stars may have."""
 
