@@ -1,8 +1,5 @@
 """Fit stars of catalogue tables. An item is `SLY-0`, or `SLY-exact` for stars without noise."""
 
-import numpy as np
-
-from eosinfer.observations.mock import mock_observations
 from eosinfer.storage import Record
 from eosinfer.structure.stars import solve
 from eosinfer.units import PAPER_DENSITIES, PRESSURE_COLUMNS
@@ -10,7 +7,7 @@ from study.mocks.designs import StarSample
 from study.mocks.injection import fit_until_converged
 from study.mocks.scoring import scored
 from study.mocks.series import Series
-from study.mocks.truths import named_eos
+from study.mocks.truths import named_eos, observe
 from study.step import step
 
 with step() as job:
@@ -19,14 +16,7 @@ with step() as job:
     def run(item: str) -> Record:
         table, _, realization = item.rpartition("-")
         stars = solve(named_eos(table))
-        data = mock_observations(
-            stars,
-            np.linspace(*design.mass_range, design.stars),
-            mass_error=design.mass_error,
-            radius_error=design.radius_error,
-            dither=realization != "exact",
-            seed=series.data_random(item),
-        )
+        data = observe(stars, design, dither=realization != "exact", seed=series.data_random(item))
         truth = dict(zip(PRESSURE_COLUMNS, stars.pressure(PAPER_DENSITIES), strict=True))
         truth |= {"radius_1.4": float(stars.radius(1.4)), "max_mass": stars.max_mass}
         # A bias rests on this one fit, so its median must be less noisy.

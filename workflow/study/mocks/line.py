@@ -9,19 +9,18 @@ from eosinfer.inference.fitting import derived_seed
 from eosinfer.inference.optimiser import maximise
 from eosinfer.inference.posterior import to_cube
 from eosinfer.inference.predictions import radii_at
-from eosinfer.inference.statistics import mode_with_error, quantiles_with_errors
+from eosinfer.inference.result import quantile_values
+from eosinfer.inference.statistics import mode_with_error
 from eosinfer.inference.tempering import temper
 from eosinfer.observations.collection import Observations
 from eosinfer.observations.gaussian import GaussianStars
-from eosinfer.observations.mock import mock_observations
 from eosinfer.storage import Record, Value
 from eosinfer.structure.stars import solve
 from eosinfer.units import PRESSURE_COLUMNS
 from study.mocks.designs import LineData, parse_line_item
 from study.mocks.drawing import radius_intervals, recovery_drawing
 from study.mocks.series import Series, prior_for, record_of
-
-_PERCENTS = (5, 16, 50, 84, 95)
+from study.mocks.truths import observe
 
 
 @functools.cache
@@ -41,14 +40,7 @@ def run_line(series: Series, data: LineData, item: str) -> Record:
     radius, dither = parse_line_item(item)
     truth, model = generating_eos(data, radius, series.seeds.data), series.model
     stars, masses = solve(truth), data.averaged_masses
-    observations = mock_observations(
-        stars,
-        np.linspace(*data.mass_range, data.stars),
-        mass_error=data.mass_error,
-        radius_error=data.radius_error,
-        dither=dither,
-        seed=series.data_random(item),
-    )
+    observations = observe(stars, data, dither=dither, seed=series.data_random(item))
     result = series.fit_item(item, observations, "optimum")
     radii, effective = radii_at(model, result.parameters, masses), result.effective_samples
     ends = np.column_stack([result.starts[name] for name in result.parameter_names])
@@ -63,10 +55,7 @@ def run_line(series: Series, data: LineData, item: str) -> Record:
         Value("mean_radius.marginal", modes[:, 0].mean(), modes[:, 1].mean(), "km"),  # shared noise
         Value("least_offset", (modes[:, 0] - true).min(), modes[:, 1].max(), "km"),
     ]
-    found = quantiles_with_errors(mean_radii, np.array(_PERCENTS) / 100, effective)
-    values += [
-        Value(f"mean_radius.q{p:02}", v, e, "km") for p, v, e in zip(_PERCENTS, *found, strict=True)
-    ]
+    values += quantile_values("mean_radius.", mean_radii, effective, "km")
     record = record_of(result, values)
     if radius in data.drawn_radii:
         record["drawing"] = recovery_drawing(model, result, truth, observations)

@@ -10,7 +10,6 @@ from eosinfer.eos.table import Eos
 from eosinfer.inference.result import FitResult
 from eosinfer.models.polytropes import Polytropes
 from eosinfer.observations.collection import Observations
-from eosinfer.observations.mock import mock_observations
 from eosinfer.quantities import unit_of
 from eosinfer.settings.fit import ModelSettings
 from eosinfer.storage import Record, Value
@@ -19,7 +18,7 @@ from eosinfer.units import CANONICAL_MASS, PRESSURE_COLUMNS
 from study.mocks.designs import MockData, TwoPolytropes
 from study.mocks.drawing import recovery_drawing
 from study.mocks.series import Series, model_for, record_of
-from study.mocks.truths import named_eos, two_polytropes
+from study.mocks.truths import named_eos, observe, two_polytropes
 
 _DRAWN_SAMPLES = 2500
 
@@ -34,14 +33,8 @@ def _truth(truth: str | TwoPolytropes, model: ModelSettings) -> tuple[Eos, Stars
 
 
 def mock_stars(series: Series, data: MockData, item: str) -> Observations:
-    return mock_observations(
-        _truth(data.truth, series.fit.model)[1],
-        np.linspace(*data.mass_range, data.stars),
-        mass_error=data.mass_error,
-        radius_error=data.radius_error,
-        inertia_error=data.inertia_error,
-        seed=series.data_random(item),
-    )
+    stars = _truth(data.truth, series.fit.model)[1]
+    return observe(stars, data, inertia_error=data.inertia_error, seed=series.data_random(item))
 
 
 def _correlations(result: FitResult) -> list[Value]:

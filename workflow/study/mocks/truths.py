@@ -1,6 +1,7 @@
 """The equations of state that the study starts from."""
 
 import functools
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,11 @@ from eosinfer.eos.rows import PRESSURE
 from eosinfer.eos.table import Eos
 from eosinfer.models.model import Model
 from eosinfer.models.sound_speed import append_sound_speeds
+from eosinfer.observations.collection import Observations
+from eosinfer.observations.mock import mock_observations
+from eosinfer.structure.stars import Stars
 from study.digests import locate
+from study.mocks.designs import StarSample
 
 _RESOLUTION = 12.0
 
@@ -33,3 +38,10 @@ def two_polytropes(model: Model, gammas: tuple[float, float], break_density: flo
     extend_last_polytrope(rows.values, rows.counts, limit, True, _RESOLUTION)
     append_sound_speeds(rows.values, rows.counts, np.array([[limit]]), np.ones((1, 2)), _RESOLUTION)
     return as_table("two polytropes", rows)
+
+
+def observe(truth: Stars, design: StarSample, **options: Any) -> Observations:
+    """Stars on an even grid of masses."""
+    masses = np.linspace(*design.mass_range, design.stars)
+    errors: dict[str, Any] = {"mass_error": design.mass_error, "radius_error": design.radius_error}
+    return mock_observations(truth, masses, **errors, **options)

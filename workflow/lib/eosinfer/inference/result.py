@@ -14,6 +14,7 @@ from eosinfer.errors import InputError
 from eosinfer.inference.convergence import Convergence
 from eosinfer.inference.migration import upgraded
 from eosinfer.inference.misfits import misfit_warnings
+from eosinfer.inference.predictions import Columns
 from eosinfer.inference.statistics import quantiles_with_errors
 from eosinfer.models import MODELS
 from eosinfer.models.model import Members, Model, create_model
@@ -29,7 +30,10 @@ _FEW_TWINS = 0.1
 # In ln of what is maximised. A likelihood has low peaks side by side, which the starts may miss.
 _SAME_PEAK = {"posterior": 0.05, "likelihood": 0.5}
 
-Columns = dict[str, Floats]
+
+def quantile_values(stem: str, draws: Floats, effective: float, unit: str) -> list[Value]:
+    found = quantiles_with_errors(draws, np.array(PERCENTS) / 100, effective)
+    return [Value(f"{stem}q{p:02}", x, e, unit) for p, x, e in zip(PERCENTS, *found, strict=True)]
 
 
 def _spread(values: Floats) -> float:
@@ -196,11 +200,9 @@ class FitResult:
             sets.append(("prior_", self.prior_samples, len(self.prior_samples["max_mass"]) / 2))
         for prefix, columns, effective in sets:
             for name in (name for name in self.quantities(columns) if name != "log_posterior"):
-                found = quantiles_with_errors(columns[name], np.array(PERCENTS) / 100, effective)
-                for percent, value, error in zip(PERCENTS, *found, strict=True):
-                    rows.append(
-                        Value(f"{name}.{prefix}q{percent:02}", value, error, self.unit_of(name))
-                    )
+                rows += quantile_values(
+                    f"{name}.{prefix}", columns[name], effective, self.unit_of(name)
+                )
         for name in self.quantities(self.starts):
             rows.append(Value(f"{name}.most_likely", *self.most_likely(name), self.unit_of(name)))
         if self.checks and np.isfinite(self.checks["together"][0]):
