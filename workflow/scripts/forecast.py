@@ -8,19 +8,19 @@ from study.figures.forecast import heat_maps
 from study.settings import Forecast
 from study.step import step
 from study.tables.fits import Fits
-from study.tables.forecast import expected_errors
+from study.tables.forecast import forecast_of
 
 with step() as job:
     fits, rows, values = Fits(job.inputs), [], []
     for cell, data in Forecast.parse(job.settings["config"]["forecast"]).cells().items():
-        errors = list(expected_errors(fits, f"forecast/{cell}"))
+        errors, own = forecast_of(fits, "forecast", cell)
         rows.append(
             {"truth": data.truth, "lightest": data.mass_range[0], "heaviest": data.mass_range[1]}
             | {"mass_error": data.mass_error, "inertia_error": data.inertia_error or math.nan}
             | {"stars": data.stars, "radius_error": data.radius_error}
-            | {each.key + "_percent" * (each.unit == "%"): each.value for each in errors}
+            | errors
         )
-        values += [each._replace(key=f"{cell}.{each.key}") for each in errors]
+        values += own
     write_table(job.output("forecast.csv"), rows, 3)
     fits.summarize(job, values)
     draw(heat_maps, job.output("forecast.csv"), job.output("forecast.png"))

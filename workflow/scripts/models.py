@@ -11,7 +11,8 @@ from study.tables.saved_fits import real_fits, write_fits
 
 with step() as job:
     fits, rows = Fits(job.inputs), []
-    values = write_fits(real_fits(fits), job.output("fits"), job.output("comparison.csv"))
+    results = real_fits(fits)
+    values = write_fits(results, job.output("fits"), job.output("comparison.csv"))
     for truth in ("mock", "phase_transition"):
         five, three = (
             fits.column(f"models/{truth}_{n}", "log_evidence") for n in ("five", "three")
@@ -25,4 +26,4 @@ with step() as job:
     fits.summarize(job, values, each_fit=True)
     plots = {"posteriors": models.overlay, "priors": models.priors, "intervals": intervals}
     for name, plot in plots.items():
-        style.save(plot(real_fits(fits)), job.output(f"{name}.png").with_suffix(""))
+        style.save(plot(results), job.output(f"{name}.png").with_suffix(""))

@@ -10,8 +10,9 @@ from study.tables.saved_fits import real_fits, write_fits
 with step() as job:
     import_plots()
     fits = Fits(job.inputs)
-    values = write_fits(real_fits(fits), job.output("fits"), job.output("comparison.csv"))
+    results = real_fits(fits)
+    values = write_fits(results, job.output("fits"), job.output("comparison.csv"))
     fits.summarize(job, values, each_fit=True)
     write_files(job.output("figures"), {})
-    for name, result in real_fits(fits).items():
+    for name, result in results.items():
         write_files(job.output("figures") / name, plot_files(result))

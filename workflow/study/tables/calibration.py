@@ -7,6 +7,7 @@ import numpy as np
 
 from eosinfer.storage import Record, Value, rows_of
 from study.mocks.designs import RANKED, RANKED_DRAWS
+from study.tables.fits import coverage_of
 from study.tables.uniformity import RankTest, histogram_band
 
 _LEVELS, _BINS = (0.68, 0.90), 10
@@ -33,13 +34,10 @@ def assess_case(
         bins = {"bin": np.arange(_BINS), "count": histogram.reshape(_BINS, -1).sum(axis=1)}
         tables["ranks"] += rows_of(bins, case=case, quantity=name, low=least, high=most)
         for level in _LEVELS:
-            coverage = float(np.mean(abs(shares - 0.5) < level / 2))
+            coverage, error = coverage_of(shares, level)
             row = {"quantity": name, "level": level, "coverage": coverage, "injections": count}
             coverages.append({key: case} | row)
-            # Another chain moves a truth across an edge if it lies within about 0.015 of it.
-            yield Value(
-                f"{case}.{name}.coverage_{100 * level:.0f}", coverage, (0.03 / count) ** 0.5
-            )
+            yield Value(f"{case}.{name}.coverage_{100 * level:.0f}", coverage, error)
     worst = min(p_values, key=p_values.__getitem__)
     row = {"case": case, "injections": count, "extended": sum(x["extensions"] > 0 for x in records)}
     row |= {"worst_quantity": worst, "p_value": min(1.0, len(RANKED) * p_values[worst])}

@@ -64,5 +64,13 @@ def typical(errors: Floats) -> float:
     return float(np.sqrt(np.mean(np.square(errors))))
 
 
+def coverage_of(shares_below: Floats, level: float) -> tuple[float, float]:
+    """How many central intervals hold their truth, and the Monte Carlo error of that share.
+
+    Another chain moves a truth across an edge if it lies within about 0.015 of it.
+    """
+    return float(np.mean(abs(shares_below - 0.5) < level / 2)), (0.03 / len(shares_below)) ** 0.5
+
+
 def error_of_mean(errors: Floats) -> float:
     return typical(errors) / len(errors) ** 0.5

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from eosinfer.storage import Record, Value
-from study.tables.fits import Fits, error_of_mean
+from study.tables.fits import Fits, coverage_of, error_of_mean
 
 _QUANTITIES = ("radius_1.4", "max_mass")
 
@@ -31,14 +31,11 @@ def noisy_rows(fits: Fits, values: list[Value]) -> Iterator[Record]:
         alarms = np.mean([record["alarm"] for record in noisy.values()])
         for name in _QUANTITIES:
             errors, noise = fits.column(series, f"{name}.error", noisy)
-            offsets = abs(np.array([x["shares_below"][name] for x in noisy.values()]) - 0.5)
-            covered = {f"coverage_{x}": np.mean(offsets < x / 200) for x in (68, 90)}
+            shares = np.array([x["shares_below"][name] for x in noisy.values()])
+            covered = {f"coverage_{x}": coverage_of(shares, x / 100) for x in (68, 90)}
             row: Record = {"truths": truths, "case": case, "method": method, "quantity": name}
             row |= {"fits": len(noisy), "bias": errors.mean(), "rms": np.mean(errors**2) ** 0.5}
-            yield row | covered | {"alarms": alarms}
+            yield row | {k: x[0] for k, x in covered.items()} | {"alarms": alarms}
             key = f"{truths}.{case}.{method}.{name}"
             values.append(Value(f"{key}.bias", errors.mean(), error_of_mean(noise)))
-            # Another chain moves a truth across an edge if it lies within about 0.015 of it.
-            values += [
-                Value(f"{key}.{k}", x, (0.03 / len(noisy)) ** 0.5) for k, x in covered.items()
-            ]
+            values += [Value(f"{key}.{k}", *x) for k, x in covered.items()]
