@@ -3,7 +3,7 @@
 import functools
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 _MOST_PARTS = 20  # a file's name is limited
@@ -17,7 +17,7 @@ def items_in(batch: str) -> list[str]:
     return items
 
 
-def _parts(items: list[str]) -> list[str]:
+def _parts(items: Sequence[str]) -> list[str]:
     """With each run of whole numbers as `first-last`."""
     keys = [int(item) - n if item.isdigit() else item for n, item in enumerate(items)]
     runs = itertools.groupby(zip(keys, items, strict=True), key=lambda pair: pair[0])
@@ -36,9 +36,8 @@ def batches(folder: Path, items: tuple[str, ...], size: int) -> list[Path]:
             missing.difference_update(stored[name])
             names.append(name)
     rest = sorted(missing, key=places.__getitem__)
-    for start in range(0, len(rest), size):
-        parts = _parts(rest[start : start + size])
-        names += ("+".join(parts[n : n + _MOST_PARTS]) for n in range(0, len(parts), _MOST_PARTS))
+    for batch in itertools.batched(rest, size, strict=False):
+        names += map("+".join, itertools.batched(_parts(batch), _MOST_PARTS, strict=False))
     return [folder / f"{name}.npz" for name in sorted(names, key=lambda x: places[items_in(x)[0]])]
 
 

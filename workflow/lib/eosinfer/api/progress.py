@@ -1,12 +1,11 @@
 """A progress bar on the standard error stream, or in a notebook."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from eosinfer.errors import InputError
-
-Progress = Callable[[int, int], None]
+from eosinfer.inference.sampler import Progress
 
 
 @contextlib.contextmanager
