@@ -115,7 +115,7 @@ class Fit(Shown):
 
     @property
     def most_likely(self) -> "pd.Series[float]":
-        """The maximum of the likelihood times the regularizer, with the columns of `samples`."""
+        """The maximum that `settings.most_likely` names, with the columns of `samples`."""
         import pandas as pd
 
         return pd.Series({name: values[0] for name, values in self.result.starts.items()})
