@@ -146,7 +146,9 @@ class Toy:
         return np.where(points[:, 0] < 0.7, np.logaddexp(*logs) + rest, -np.inf)
 
 
-@pytest.mark.parametrize(("dimensions", "width"), [(3, 0.02), (12, 0.02), (36, 0.04)])
+@pytest.mark.parametrize(
+    ("dimensions", "width"), [(3, 0.02), (12, 0.02), pytest.param(36, 0.04, marks=pytest.mark.slow)]
+)
 @pytest.mark.parametrize("name", SAMPLERS)
 def test_every_sampler_finds_a_known_posterior_and_evidence(name, dimensions, width):
     toy, random = Toy(dimensions, width), np.random.default_rng(0)

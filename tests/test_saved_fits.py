@@ -165,6 +165,7 @@ class Quarks(eosinfer.Model):
         return 151.5 * parameters / 4 * ((densities / parameters) ** (4 / 3) - 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", [Stiffer([2, 4, 7.4]), Scaled([3.0]), Quarks()], ids=str)
 def test_a_fit_of_any_model_predicts_and_plots_in_another_process(model, tmp_path):
     fit = eosinfer.fit(
