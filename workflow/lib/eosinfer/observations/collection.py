@@ -232,7 +232,8 @@ def _marks(place: str, own: Observations) -> tuple[str, list[str], list[bytes], 
     """A timing mass that lies within a published posterior counts as entered."""
     held = [(name, x.holds) for name, x in own.published.items() if x.holds]
     parts = [*own.parts, *(Masses.gaussian(name, mass, (x, x)) for name, (mass, x) in held)]
-    names = [name for part in parts for name in part.names]
+    in_full = {name: x.star for name, x in own.published.items() if x.star}
+    names = [in_full.get(name, name) for part in parts for name in part.names]
     prints = [hashlib.sha256(x).digest() for part in parts for x in part.fingerprints()]
     chance = [part.may_coincide for part in own.parts for _ in part.names] + [False] * len(held)
     return place, names, prints, chance
