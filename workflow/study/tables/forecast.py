@@ -10,7 +10,7 @@ from study.mocks.designs import RANKED
 from study.tables.fits import Fits, typical
 
 
-def _expected_errors(fits: Fits, series: str) -> Iterator[Value]:
+def expected_errors(fits: Fits, series: str) -> Iterator[Value]:
     """The median half-width of the 68% interval; for a pressure, in % of its median."""
     for name, column in RANKED.items():
         low, middle, high = (fits.column(series, f"{column}.q{q}") for q in (16, 50, 84))
@@ -21,6 +21,6 @@ def _expected_errors(fits: Fits, series: str) -> Iterator[Value]:
 
 def forecast_of(fits: Fits, target: str, cell: str) -> tuple[Record, list[Value]]:
     """One design's columns of the table, and its rows of the summary."""
-    errors = list(_expected_errors(fits, f"{target}/{cell}"))
+    errors = list(expected_errors(fits, f"{target}/{cell}"))
     columns = {each.key + "_percent" * (each.unit == "%"): each.value for each in errors}
     return columns, [each._replace(key=f"{cell}.{each.key}") for each in errors]
