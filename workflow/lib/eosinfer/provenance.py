@@ -3,7 +3,7 @@
 import functools
 from importlib import metadata
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 NUMERICAL_PACKAGES = ("emcee", "llvmlite", "numba", "numpy", "scipy")
 PLOTTING_PACKAGES = ("matplotlib", "pandas", "seaborn")
