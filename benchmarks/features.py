@@ -66,7 +66,11 @@ def write_inputs(folder: Path) -> None:
 def solver_rows(folder: Path) -> Iterator[Row]:
     model = eosinfer.Polytropes()
     draws = prior_draws(model, 20_000)
-    yield "`solve`, one EoS", best_of(lambda: eosinfer.solve(model.eos(draws[0])).radius(1.4)), ""
+    tables = [*map(eosinfer.load_eos, eosinfer.catalogue_names())]
+    times = [best_of(lambda x=x: eosinfer.solve(x)) for x in tables]
+    yield "`solve`, the median table", np.median(times), f"the slowest: {duration(max(times))}"
+    whole = np.median([best_of(lambda x=x: eosinfer.solve(x).min_mass) for x in tables])
+    yield "The same, with the stars under 0.25 Msun", whole, ""
     for rows in (100, 10_000):
         seconds = best_of(
             lambda rows=rows: eosinfer.solve(eosinfer.load_eos(folder / f"eos{rows}.csv"))
