@@ -82,6 +82,10 @@ def test_a_shared_offset_has_its_analytic_posterior():
     assert fit.most_likely.offset == pytest.approx(1.0, abs=0.02)
     expected = norm.logpdf(1.0, 0, 1.25**0.5) + norm.logpdf(2.0, 0.8, 1.2**0.5)
     assert fit.log_evidence[0] == pytest.approx(expected, abs=4 * fit.log_evidence[1])
+    # Without `a` the offset is N(1, 1/2), and without `b` N(0.8, 1/5).
+    without = fit.leave_one_out(["offset"])
+    assert without.method["a"] == "refitted"
+    assert list(without["offset.q50"]) == pytest.approx([1.0, 0.8], abs=0.12)
 
 
 def test_the_role_prior_shapes_the_prior_and_earns_no_evidence():
