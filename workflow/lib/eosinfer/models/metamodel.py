@@ -47,7 +47,7 @@ _NUCLEAR = {  # MeV; the ranges of jester's examples, but for E_sat, which they 
     "Q_sym": (-800.0, 800.0),
     "Z_sym": (-2500.0, 1500.0),
 }
-_POINTS_TO_BREAK = 9
+_POINTS_TO_BREAK = 11
 
 Triple = tuple[float, float, float]
 
