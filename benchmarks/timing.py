@@ -67,7 +67,7 @@ def lal_curve() -> float:
 
     eos, pressures = lalsimulation.SimNeutronStarEOSByName("SLY"), np.geomspace(2e33, 1.3e35, 30)
     star = lalsimulation.SimNeutronStarTOVODEIntegrateWithTolerance
-    return best_of(lambda: [star(p, eos, 1e-3) for p in pressures], 20)
+    return best_of(lambda: [star(p, eos, 1e-3) for p in pressures], 1000)  # outlasts a busy spell
 
 
 # The solver is timed and compared on the paper's prior in ln P.
