@@ -86,9 +86,11 @@ def solver_rows(folder: Path) -> Iterator[Row]:
 def sampling(title: str, posterior: Posterior, seeds: int = 2) -> Row:
     posterior.log_ratio(np.random.default_rng(0).normal(size=(500, posterior.dimensions)))
     start = time.perf_counter()
-    samples = sum(
-        run_fit(posterior, seed, "samples").convergence.effective_samples for seed in range(seeds)
-    )
+    try:
+        fits = [run_fit(posterior, seed, "samples") for seed in range(seeds)]
+    except eosinfer.ConvergenceError:
+        return f"Sampling, {title}", time.perf_counter() - start, "not converged at `max_steps`"
+    samples = sum(fit.convergence.effective_samples for fit in fits)
     seconds = time.perf_counter() - start
     return f"Sampling, {title}", seconds / seeds, f"{ratio(samples / seconds)} effective samples/s"
 
