@@ -171,6 +171,7 @@ forecast:
   mass_ranges: [[1.2, 2.0]]
   inertia_errors: [null, 0.1]  # relative, at 1.338 Msun; null for none
   realizations: 16
+  sampler: {autocorrelation_times: 15, effective_samples: 900}  # a width to 3%, in each fit
 
 # Part of `forecast`, and a target of its own: the loud mergers of a next-generation detector.
 # The errors are at a signal-to-noise ratio of 100, the least. They are round assumptions, for Λ̃ and

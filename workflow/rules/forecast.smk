@@ -2,6 +2,7 @@
 
 CELLS = STUDY.forecast.cells()
 MERGER_CELLS = STUDY.merger_forecast.cells()
+FORECAST_FIT = STUDY.forecast_fit()
 
 
 rule fit_forecast:
@@ -19,7 +20,7 @@ rule fit_forecast:
         **FIT_RESOURCES,
     params:
         lambda w: BUILD.series(
-            f"forecast/{w.cell}", w.realization, "forecast", STUDY.own_fit, stars=CELLS[w.cell]
+            f"forecast/{w.cell}", w.realization, "forecast", FORECAST_FIT, stars=CELLS[w.cell]
         ),
     shell:
         RUN

@@ -132,6 +132,7 @@ class Forecast(Settings):
     mass_ranges: Annotated[tuple[MassRange, ...], Field(min_length=1)]
     inertia_errors: Annotated[tuple[Positive | None, ...], Field(min_length=1)]
     realizations: Realizations
+    sampler: Changes
 
     def cells(self) -> dict[str, MockData]:
         """Every combination, by a name that can be a folder's."""
@@ -305,6 +306,9 @@ class StudySettings(Settings):
         methods = {"default": self.own_fit, "paper": self.paper_fit}
         return {name: fit.changed(changes, "config: robustness") for name, fit in methods.items()}
 
+    def forecast_fit(self) -> FitSettings:
+        return self.own_fit.changed({"sampler": self.forecast.sampler}, "config: forecast")
+
     def population_cases(self) -> dict[str, InjectionData]:
         own = self.robustness
         shared = {"generator": self.own_fit, "mass_range": self.own_fit.likelihood.masses}
@@ -350,6 +354,6 @@ def read_config(config: Mapping[str, Any]) -> StudySettings:
         if fit.likelihood.fits_population:
             key = "paper_fit" if fit == study.paper_fit else name
             raise InputError(f"config: {key}: the paper's study needs likelihood.population: flat")
-    study.data_sets(), study.robustness_methods()
+    study.data_sets(), study.robustness_methods(), study.forecast_fit()
     study.with_polytropes("three", study.paper_fit)
     return study
