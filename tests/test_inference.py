@@ -15,7 +15,8 @@ from scipy.stats import halfnorm, kstest, norm, qmc
 
 import eosinfer
 from eosinfer.cores import crew
-from eosinfer.inference.convergence import assess
+from eosinfer.inference import sampler
+from eosinfer.inference.convergence import Convergence, assess
 from eosinfer.inference.evidence import log_integral
 from eosinfer.inference.fitting import run_fit
 from eosinfer.inference.posterior import Posterior
@@ -207,6 +208,20 @@ def test_a_stuck_walker_is_not_convergence(fault):
     chain[:, slice(None) if fault == "all frozen" else 0] *= fault == "astray"
     chain[:, 0] += 3 * (fault == "astray")
     assert assess(chain, chain[..., 0]).shortfall(SamplerSettings()) is not None
+
+
+def test_a_time_that_keeps_growing_brings_a_new_proposal(monkeypatch):
+    """Walkers in a tail that the proposal lacks look like this, however long the chain runs."""
+    refits, refitted = [], sampler.refitted
+
+    def growing(chain, _):
+        return Convergence(64, len(chain), 2.0 if refits else len(chain) / 5, 0.3, 0)
+
+    monkeypatch.setattr(sampler, "assess", growing)
+    monkeypatch.setattr(sampler, "refitted", lambda *x: refits.append(1) or refitted(*x))
+    settings = SamplerSettings(autocorrelation_times=15, effective_samples=900, max_steps=9000)
+    sample(Toy(3, 0.04), settings, np.random.default_rng(0))
+    assert len(refits) == 1
 
 
 def test_a_fit_that_cannot_converge_says_why():

@@ -19,7 +19,7 @@ from eosinfer.settings.fit import SAMPLERS, SamplerSettings
 Progress = Callable[[int, int], None]
 """Called with the steps done, and the steps that now seem needed."""
 
-_LONG = 1000  # steps
+_LONG, _GROWTH = 1000, 1.5  # steps; and of the autocorrelation time, between two checks
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,7 @@ def sample(
     chosen = random.choice(len(pool.scores), size, replace=False)
     steps = walk(target, Walkers(pool.scores[chosen], pool.log_ratios[chosen]), proposal, random)
     chain, done, more = list[Walkers](), 0, 2.0 * settings.autocorrelation_times
+    time = math.inf
     while True:
         total = min(done + math.ceil(more), settings.max_steps)
         for walkers in itertools.islice(steps, total - done):
@@ -81,9 +82,12 @@ def sample(
         more = np.clip(missing, len(chain) / 4, 2 * len(chain))
         # With steps to spare, walkers are stuck. In a long chain they get time to come free.
         spare = len(chain) / 2 if len(chain) > _LONG else 0
-        if not -spare < missing < 3 * done and done + 2 * len(chain) < settings.max_steps:
+        # A time that grows with a long chain shows a tail that the proposal has not learnt.
+        last_time, time = time, convergence.autocorrelation_time
+        patience = spare if spare and time > _GROWTH * last_time else 3 * done
+        if not -spare < missing < patience and done + 2 * len(chain) < settings.max_steps:
             seen = _thinned(scores, ratios, 1 + len(chain) // _LONG)
             fresh = Particles(seen, np.nan_to_num(convergence.effective_samples), proposal)
             particles = refitted(target, particles + fresh, random)
             steps = walk(target, chain[-1], proposal := particles.proposal, random)
-            chain, more = [], len(chain) * (2 if missing > 0 else 0.5)
+            chain, more, time = [], len(chain) * (2 if missing > 0 else 0.5), math.inf
