@@ -18,6 +18,7 @@ from eosinfer.observations.merger import merger_from_samples
 from eosinfer.observations.samples import TELLING_OF_WEIGHTS, WEIGHT_NAMES, weighted
 from eosinfer.observations.tides import component_masses, tidal_shares
 from eosinfer.observations.wrappers import wrapped
+from eosinfer.reading.table import Table
 from eosinfer.settings.base import Positive
 from eosinfer.settings.fit import USUAL_MASSES
 
@@ -63,10 +64,12 @@ def _mass_columns(columns: Columns) -> tuple[str, str]:
     return next(given, ("mass_1", "mass_2"))
 
 
-def _without_tidal_prior(masses: Floats, tilde: Floats, highest: float) -> Floats:
+def _without_tidal_prior(table: Table, masses: Floats, tilde: Floats, highest: float) -> Floats:
     """1 over the density of Λ̃, a trapezoid, if Λ₁ and Λ₂ are flat from 0 to `highest`."""
     sides = highest * tidal_shares(masses.min(axis=0) / masses.max(axis=0))
-    return np.asarray(sides.prod(axis=0) / np.minimum(tilde, sides.min(axis=0)).clip(1))
+    below_top = sides.sum(axis=0) - tilde
+    table.require(below_top > -_ROUNDING, tilde, "lambda_tilde {} is more than lambda_prior allows")
+    return np.asarray(sides.prod(axis=0) / np.min([tilde, *sides, below_top], axis=0).clip(1))
 
 
 class MergerEntry(FileEntry, TypedMasses):
@@ -205,7 +208,7 @@ class MergerEntry(FileEntry, TypedMasses):
         if both and self.lambda_prior:
             raise InputError("lambda_prior is for samples of lambda_tilde alone")
         if self.lambda_prior:
-            weights = weights * _without_tidal_prior(masses, lambdas[0], self.lambda_prior)
+            weights = weights * _without_tidal_prior(table, masses, lambdas[0], self.lambda_prior)
         elif not both:
             columns.remarks.append("prior taken as flat in lambda_tilde; else set lambda_prior")
         return merger_from_samples(self.name, masses, lambdas, weights), columns
