@@ -87,19 +87,21 @@ def test_samples_of_lambda_tilde(centre, tmp_path):
         merger(file={"lambda_tilde": values})
 
 
+@pytest.mark.parametrize("typed", [{}, {"chirp_mass": "1.2 ± 0.001", "mass_ratio": "0.85 ± 0.04"}])
 @pytest.mark.parametrize(("highest", "draws"), [(5000, 600_000), (420, 40_000)])
-def test_the_prior_of_the_components_is_divided_out_of_lambda_tilde(highest, draws):
+def test_the_prior_of_the_components_is_divided_out_of_lambda_tilde(highest, draws, typed):
     """The stars' Λ̃ lies where the prior rises, and then where it falls."""
     random, law = np.random.default_rng(0), norm(300, 250)
     masses = pair(random.normal(1.2, 0.001, draws), random.normal(0.85, 0.04, draws))
     values = tilde(*masses, *random.uniform(0, highest, (2, draws)))
     kept = random.random(len(values)) < law.pdf(values) / law.pdf(300)
-    file = {"m1": masses[0][kept], "m2": masses[1][kept], "lambda_tilde": values[kept]}
+    file = {} if typed else {"m1": masses[0][kept], "m2": masses[1][kept]}
+    file["lambda_tilde"] = values[kept]
     expected = by_monte_carlo(PLAIN, (1.2, 0.001), (0.85, 0.04), law.pdf)
-    found = likelihood_of(merger(file=file, lambda_prior=highest), *PLAIN)
+    found = likelihood_of(merger(file=file, lambda_prior=highest, **typed), *PLAIN)
     assert found == pytest.approx(expected / (law.sf(0) - law.sf(highest)), rel=0.1)
     with pytest.raises(eosinfer.InputError, match="is more than lambda_prior allows"):
-        merger(file=file, lambda_prior=200)
+        merger(file=file, lambda_prior=200, **typed)
 
 
 @pytest.mark.parametrize(("centre", "error"), [(0, 800), (380, 60)])

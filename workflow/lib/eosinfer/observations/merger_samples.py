@@ -64,12 +64,21 @@ def _mass_columns(columns: Columns) -> tuple[str, str]:
     return next(given, ("mass_1", "mass_2"))
 
 
-def _without_tidal_prior(table: Table, masses: Floats, tilde: Floats, highest: float) -> Floats:
-    """1 over the density of Λ̃, a trapezoid, if Λ₁ and Λ₂ are flat from 0 to `highest`."""
-    sides = highest * tidal_shares(masses.min(axis=0) / masses.max(axis=0))
-    below_top = sides.sum(axis=0) - tilde
-    table.require(below_top > -_ROUNDING, tilde, "lambda_tilde {} is more than lambda_prior allows")
-    return np.asarray(sides.prod(axis=0) / np.min([tilde, *sides, below_top], axis=0).clip(1))
+def _without_tidal_prior(table: Table, ratios: Floats, tilde: Floats, highest: float) -> Floats:
+    """1 over the density of Λ̃, a trapezoid, if Λ₁ and Λ₂ are flat from 0 to `highest`.
+
+    `ratios` are [choice, sample]. The density is the mean over the choices.
+    """
+    sides = highest * tidal_shares(ratios)
+    tops = sides.sum(axis=0)
+    allowed = tilde < tops.max(axis=0) + _ROUNDING
+    table.require(allowed, tilde, "lambda_tilde {} is more than lambda_prior allows")
+    density = sum(
+        np.minimum(np.minimum(tilde, top - tilde), light).clip(0) / (heavy * light)
+        for heavy, light, top in zip(*sides, tops, strict=True)
+    )
+    # The trapezoid's corners would give one sample all the weight.
+    return np.asarray(1 / np.maximum(density / len(ratios), 1 / sides.prod(axis=0).mean(axis=0)))
 
 
 class MergerEntry(FileEntry, TypedMasses):
@@ -208,7 +217,10 @@ class MergerEntry(FileEntry, TypedMasses):
         if both and self.lambda_prior:
             raise InputError("lambda_prior is for samples of lambda_tilde alone")
         if self.lambda_prior:
-            weights = weights * _without_tidal_prior(table, masses, lambdas[0], self.lambda_prior)
+            ratios = masses.min(axis=0, keepdims=True) / masses.max(axis=0)
+            if typed:  # any of the drawn ratios may be a sample's own
+                ratios = np.quantile(ratios, np.linspace(0, 1, 65))[:, None]
+            weights = weights * _without_tidal_prior(table, ratios, lambdas[0], self.lambda_prior)
         elif not both:
             columns.remarks.append("prior taken as flat in lambda_tilde; else set lambda_prior")
         return merger_from_samples(self.name, masses, lambdas, weights), columns
