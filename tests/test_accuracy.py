@@ -115,8 +115,9 @@ def test_many_prior_draws_against_a_fine_resolution(name):
         radii = [fine.at_mass(masses + shift) for shift in (-0.02, 0, 0.02)]
         plain = np.abs(np.diff(radii, axis=0)).max(axis=0) < 0.02 * STEEP
         for quantity, tolerance in zip(QUANTITIES, TOLERANCES, strict=True):
-            expected = pytest.approx(fine.at_mass(masses, quantity)[plain], **tolerance)
-            assert coarse.at_mass(masses, quantity)[plain] == expected
+            found, expected = (each.at_mass(masses, quantity)[plain] for each in (coarse, fine))
+            limits = tolerance.get("rel", 0), tolerance.get("abs", 0)
+            np.testing.assert_allclose(found, expected, *limits, equal_nan=False)  # approx is slow
 
 
 def test_the_branches_are_where_the_adaptive_solver_finds_rising_mass():
