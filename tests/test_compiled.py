@@ -6,7 +6,6 @@ import sys
 import numpy as np
 import pytest
 
-import eosinfer
 from eosinfer import compiled
 from eosinfer.inference import radius_prior
 from helpers import ROOT, run
@@ -45,27 +44,24 @@ def test_a_prior_is_found_once_and_again_if_its_file_is_damaged(tmp_path, monkey
 
 
 @pytest.mark.slow
-def test_the_two_halves_hold_every_kernel_of_a_default_fit(tmp_path):
-    """The solver's half is copied, to spare compiling it once more."""
-    folder = tmp_path / compiled.cache_folder().name
-    eosinfer.solve("SLY")
-    shutil.copytree(
-        compiled.cache_folder() / "eosinfer.structure.curves", folder / "eosinfer.structure.curves"
-    )
-    code = (
-        "import eosinfer, sys, pathlib; from eosinfer.inference.warming import compile_half;"
-        "compile_half('rest'); count = lambda: len([*pathlib.Path(sys.argv[1]).rglob('*.nbc')]);"
-        "before = count(); eosinfer.fit(sys.argv[2]); print(count() - before)"
-    )
-    done = run(
-        sys.executable,
-        "-c",
-        code,
-        folder,
-        ROOT / "examples/stars.csv",
-        NUMBA_CACHE_DIR=str(tmp_path),
-    )
-    assert done.stdout.strip() == "0"
+def test_the_two_halves_hold_every_kernel_of_a_default_fit():
+    """A kernel gains a signature when it is first used, whether it is compiled or loaded."""
+    code = """
+import gc, sys, eosinfer
+from numba.core.registry import CPUDispatcher
+from eosinfer.inference.warming import compile_half
+
+def used():
+    kernels = (x for x in gc.get_objects() if type(x) is CPUDispatcher)
+    return {(x.__name__, types) for x in kernels for types in x.signatures}
+
+compile_half("solver"), compile_half("rest")
+before = used()
+eosinfer.fit(sys.argv[1], settings={"sampler": {"autocorrelation_times": 10}})
+print(len(before) > 5, used() - before)
+"""
+    done = run(sys.executable, "-c", code, ROOT / "examples/stars.csv")
+    assert done.stdout.strip() == "True set()"
 
 
 def test_another_processor_has_another_cache(monkeypatch):
