@@ -54,7 +54,7 @@ def solve_star(layers, central_pressure):
     state, start = np.array([r, 4 / 3 * math.pi * r**3 * e, 2.0, 0.0]), start - drop
     for index in range(len(layers) - 1, -1, -1):
         layer, end = layers[index], layers[index][0, 0]
-        tolerances = {"rtol": 1e-9, "atol": 1e-16, "mxstep": 200_000}
+        tolerances = {"rtol": 1e-8, "atol": 1e-16, "mxstep": 200_000}  # Λ to 1e-5
         state = odeint(slopes, state, [start, end], args=tuple(layer), **tolerances)[-1]
         jump = math.exp(layer[1, 0]) - (math.exp(layers[index - 1][1, -1]) if index else 0)
         volume = 4 * math.pi * state[0] ** 3
