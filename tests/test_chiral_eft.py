@@ -22,7 +22,12 @@ def draws_within(model, entry, count=500):
     return prior_values(posterior, count, np.random.default_rng(0))
 
 
-@pytest.mark.parametrize("name", [name for name in MODELS if name != "quark-star"])
+SLOW = dict.fromkeys(["metamodel", "mean-field", "gaussian-process"], pytest.mark.slow)
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(x, marks=SLOW.get(x, ())) for x in MODELS if x != "quark-star"]
+)
 def test_every_model_with_a_crust_fills_the_band_and_keeps_within_it(name):
     model = create_model(ModelSettings(name=name))
     found = model.predict(draws_within(model, KELLER, 250), [], densities=N0 * EDGES[0])
