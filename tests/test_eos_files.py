@@ -246,3 +246,11 @@ def test_a_public_table_with_wrong_labels_needs_the_right_ones(public_data):
     assert eosinfer.solve(mended).radius(1.4) == pytest.approx(
         eosinfer.solve(other).radius(1.4), abs=0.002
     )
+
+
+def test_rows_that_a_code_left_as_nan_are_named_once_the_columns_are_told(tmp_path):
+    (tmp_path / "t").write_text(text(E, P) + "nan nan\n" * 2)
+    with pytest.raises(eosinfer.InputError, match=f"line {len(P) + 1}: .* not a finite number"):
+        eosinfer.load_eos(
+            tmp_path / "t", columns=["energy_density", "pressure"], units=["MeV/fm3"] * 2
+        )

@@ -66,7 +66,8 @@ class Reading(NamedTuple):
     def agrees_with(self, other: Reading) -> bool:
         pairs = zip(self[:2], other[:2], strict=True)
         return all(
-            a.quantity == b.quantity and np.allclose(a.values, b.values, 0.01) for a, b in pairs
+            a.quantity == b.quantity and np.allclose(a.values, b.values, 0.01, equal_nan=True)
+            for a, b in pairs
         )
 
     def remarks(self) -> list[str]:
