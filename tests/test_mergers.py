@@ -148,3 +148,9 @@ def test_the_truth_fits_its_mock_mergers_with_one_degree_of_freedom_each():
         - sum(np.log(likelihood_of(part.take([n]), *PLAIN, kind="profile")) for n in range(300))
     )
     assert squares / 300 == pytest.approx(1, abs=0.25)
+
+
+def test_a_mass_that_lacks_its_partner_names_that_of_its_own_frame():
+    columns = dict.fromkeys(("mass_1_source", "mass_2", "lambda_1", "lambda_2"), np.ones(99))
+    with pytest.raises(eosinfer.InputError, match="the column mass_2_source is missing"):
+        merger(file=columns)

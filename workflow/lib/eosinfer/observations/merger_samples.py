@@ -60,8 +60,9 @@ def _mass_columns(columns: Columns) -> tuple[str, str]:
     pairs = [(f"mass_1{frame}", f"mass_2{frame}") for frame in _FRAMES]
     pairs += [(f"chirp_mass{frame}", "mass_ratio") for frame in _FRAMES]
     pairs.sort(key=lambda pair: "source" not in pair[0])
-    given = (pair for pair in pairs if pair[0] in columns and pair[1] in columns)
-    return next(given, ("mass_1", "mass_2"))
+    whole = [pair for pair in pairs if all(name in columns for name in pair)]
+    begun = [pair for pair in pairs if any(x in columns for x in pair if x != "mass_ratio")]
+    return [*whole, *begun, ("mass_1", "mass_2")][0]
 
 
 def _without_tidal_prior(table: Table, ratios: Floats, tilde: Floats, highest: float) -> Floats:
