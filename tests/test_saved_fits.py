@@ -227,3 +227,9 @@ def test_a_failed_write_leaves_nothing(tmp_path):
 def test_text_stays_text_in_a_spreadsheet(tmp_path):
     storage.write_table(tmp_path / "t.csv", [{"name": "=1+1", "value": -1.5}])
     assert (tmp_path / "t.csv").read_text() == "name,value\n'=1+1,-1.5\n"
+
+
+def test_the_ranking_says_what_it_read_and_its_json_stays_json():
+    command = "compare", "--catalogue", DATA / "mock_stars.csv"
+    assert cli(*command).stdout.startswith("Read ")
+    assert len(json.loads(cli(*command, "--json").stdout)["catalogue"]) == 65

@@ -73,7 +73,9 @@ def _rank_catalogue(
         files["catalogue.csv"] = table_text(rows)
     columns = ("log_likelihood", "log_bayes_factor", "radius_1.4", "max_mass")
     cells = ([row["eos"], *(display.number(row[column]) for column in columns)] for row in rows)
-    return rows, display.table(cells, ["EoS", "ln L", "ln Bayes factor", "R(1.4)", "Mmax"])
+    table = display.table(cells, ["EoS", "ln L", "ln Bayes factor", "R(1.4)", "Mmax"])
+    read = (f"Read {display.printable(line)}" for line in observations.readings)
+    return rows, "\n".join([*read, table])
 
 
 def compare(
